@@ -1,0 +1,1 @@
+"""The `redraft` command: argument parsing and printing."""

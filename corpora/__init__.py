@@ -1,0 +1,1 @@
+"""Documents, edits, format readers, languages, views, and the corpus folder."""

@@ -1,0 +1,131 @@
+"""`manifest.json`, and a finished corpus as its readers see it."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pydantic import BaseModel
+
+from redraft.corpora.errors import RedraftError, unknown
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+
+
+class Counts(BaseModel):
+    """Where the candidates went: read = kept + skipped + rejected, the last two by reason."""
+
+    read: int = 0
+    kept: int = 0
+    skipped: dict[str, int] = {}
+    rejected: dict[str, int] = {}
+
+
+class InputFile(BaseModel):
+    path: str
+    size: int
+    sha256: str
+
+
+class Shard(BaseModel):
+    path: str  # relative to the corpus folder
+    rows: int
+    sha256: str
+
+
+class SourceSplit(BaseModel):
+    files: list[InputFile]
+    documents: Counts
+    edits: Counts
+
+
+class TableSplit(BaseModel):
+    counts: Counts
+    notes: dict[str, int]  # what the view changed in the rows that it made, such as joins left out
+    shards: list[Shard]
+
+
+class Table(BaseModel):
+    source: str
+    view: str
+    language: str
+    tasks: list[str]  # the switches that are on
+    context: int  # the most sentences that a row's context holds
+    splits: dict[str, TableSplit]
+
+
+class Manifest(BaseModel):
+    format_version: int = FORMAT_VERSION
+    recipe: dict[str, Any]
+    switches: list[str]
+    versions: dict[str, str]
+    sources: dict[str, dict[str, SourceSplit]]
+    tables: dict[str, Table]
+    rejects: list[str]  # relative to the corpus folder
+
+    @classmethod
+    def load(cls, path: Path) -> "Manifest":
+        try:
+            stored = json.loads(path.read_bytes())
+            if stored["format_version"] > FORMAT_VERSION:
+                raise RedraftError(
+                    f"{path}: the corpus has format version {stored['format_version']}, and this Redraft "
+                    f"reads up to {FORMAT_VERSION}. Upgrade Redraft."
+                )
+            return cls.model_validate(stored)
+        except (ValueError, KeyError, TypeError) as error:
+            raise RedraftError(f"{path}: not a Redraft manifest, or a damaged one: {error}") from error
+
+    def shards(self) -> list[Shard]:
+        splits = [split for table in self.tables.values() for split in table.splits.values()]
+        return [shard for split in splits for shard in split.shards]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A finished corpus folder."""
+
+    path: Path
+    manifest: Manifest
+
+    @classmethod
+    def open(cls, path: str | Path) -> "Corpus":
+        folder = Path(path)
+        if not (folder / MANIFEST).is_file():
+            raise RedraftError(f"{folder}: not a finished corpus: it has no {MANIFEST}. Run `redraft build`.")
+        return cls(folder, Manifest.load(folder / MANIFEST))
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for corpora with the same shards, wherever they lie."""
+        listing = "".join(f"{shard.path} {shard.sha256}\n" for shard in self.manifest.shards())
+        return hashlib.sha256(listing.encode()).hexdigest()
+
+    def table(self, name: str) -> Table:
+        if name not in self.manifest.tables:
+            raise RedraftError(f"{self.path}: {unknown('table', name, self.manifest.tables)}")
+        return self.manifest.tables[name]
+
+    def split(self, table: str, split: str) -> TableSplit:
+        splits = self.table(table).splits
+        if split not in splits:
+            raise RedraftError(f"{self.path}: table {table}: {unknown('split', split, splits)}")
+        return splits[split]
+
+    def read(self, shard: Shard, columns: Sequence[str] | None = None) -> pa.Table:
+        """One shard, whole; a shard holds a few megabytes of text."""
+        try:
+            with pq.ParquetFile(self.path / shard.path) as file:
+                return file.read(columns)
+        except (OSError, pa.ArrowException) as error:
+            raise RedraftError(f"{self.path / shard.path}: cannot read this shard: {error}") from error
+
+    def rows(self, table: str, split: str, columns: Sequence[str] | None = None) -> Iterator[dict[str, Any]]:
+        """The rows of a split, in order."""
+        for shard in self.split(table, split).shards:
+            yield from self.read(shard, columns).to_pylist()

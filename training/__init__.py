@@ -1,0 +1,1 @@
+"""Vocabularies, batches, models and the trainer."""
