@@ -1,0 +1,87 @@
+"""`redraft train`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from redraft.cli.options import Assignments
+
+if TYPE_CHECKING:
+    from redraft.training import Run
+    from redraft.training.events import Event, StageStarted
+
+
+def train(
+    recipe: Annotated[str, typer.Argument(help="A YAML file, or the name of a bundled recipe.")],
+    corpus: Annotated[Path, typer.Option(help="A folder that `redraft build` wrote.")],
+    out: Annotated[Path, typer.Option(help="The run folder, for the log and the model.")],
+    assignments: Assignments = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an earlier run in --out.")] = False,
+) -> None:
+    """Learn a vocabulary from a corpus, train a model on it, and save both."""
+    from redraft.corpora.settings import parse_overrides
+
+    run_train(recipe, corpus, out, parse_overrides(assignments or []), overwrite=overwrite)
+
+
+def run_train(
+    recipe: str,
+    corpus: Path,
+    out: Path,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    overwrite: bool = False,
+) -> "Run":
+    """Train with a progress bar, and print each validation loss."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+    from redraft import training
+    from redraft.training.events import Preparing, StageStarted, Stepped, Validated
+
+    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+    progress = Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TextColumn("{task.fields[figures]}"),
+        TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    )
+    bar = progress.add_task("starting", total=None, figures="")
+
+    def show(event: "Event") -> None:
+        match event:
+            case Preparing():
+                progress.update(bar, description=event.task)
+            case StageStarted():
+                console.print(_describe(event))
+                progress.reset(bar, description=event.stage, total=event.steps, figures="")
+            case Stepped():
+                figures = f"loss {event.loss:.3f}  {event.tokens / event.seconds:,.0f} tokens/s"
+                progress.update(bar, completed=event.step, figures=figures)
+            case Validated():
+                console.print(f"  step {event.step:>6,}  validation loss {event.loss:.3f}")
+
+    with progress:
+        run = training.train(recipe, corpus, out, overrides, overwrite=overwrite, report=show)
+    parameters = sum(parameter.numel() for parameter in run.model.network.parameters())
+    console.print(f"Saved a model of {parameters:,} parameters in {run.path}")
+    return run
+
+
+def _describe(stage: "StageStarted") -> str:
+    validation = (
+        f"{stage.validation_examples:,} for validation" if stage.validation_examples else "no validation"
+    )
+    line = f"Stage {stage.stage}: {stage.steps:,} steps, {stage.examples:,} training examples, {validation}"
+    if stage.too_long or stage.validation_too_long:
+        line += (
+            f"\n  left out as longer than model.max_length: {stage.too_long:,} training and "
+            f"{stage.validation_too_long:,} validation examples"
+        )
+    return line

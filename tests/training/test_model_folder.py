@@ -1,0 +1,62 @@
+import json
+
+import pytest
+import torch
+
+from redraft.corpora.errors import RedraftError
+from redraft.training import Model
+from redraft.training.batches import Batch
+from redraft.training.layers import ModelSettings
+from redraft.training.model_folder import ModelConfig
+from redraft.training.token_cache import Example
+from redraft.training.transformer import Transformer
+
+
+def small_model(vocabulary, **options):
+    settings = ModelSettings(width=12, heads=2, feed_forward=8, **options)
+    config = ModelConfig(language="en", model=settings, corpus_fingerprint="0", recipe={})
+    return Model(config, vocabulary, Transformer(settings, len(vocabulary)).eval())
+
+
+@pytest.mark.parametrize("options", [{}, {"positions": "learned", "norm": "post", "activation": "gelu"}])
+def test_a_moved_folder_gives_the_same_logits(letters, tmp_path, options):
+    def logits(model):
+        return model.network.logits(
+            Batch.of([Example(*model.vocabulary.encode(["ab", "c雨"]))], model.vocabulary)
+        )
+
+    model = small_model(letters, **options)
+    model.save(tmp_path / "here")
+    loaded = Model.load((tmp_path / "here").rename(tmp_path / "there"))
+    assert loaded.config == model.config
+    assert torch.equal(logits(loaded), logits(model))
+
+
+def test_saving_never_replaces_a_file(letters, tmp_path):
+    (tmp_path / "tokenizer.json").write_text("mine")
+    with pytest.raises(RedraftError, match=r"tokenizer\.json: exists already"):
+        small_model(letters).save(tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize("name", ["config.json", "model.safetensors", "tokenizer.json"])
+def test_a_cut_or_missing_file_is_named(letters, tmp_path, name):
+    small_model(letters).save(tmp_path)
+    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:100])
+    with pytest.raises(RedraftError, match=f"{name}: "):
+        Model.load(tmp_path)
+    (tmp_path / name).unlink()
+    with pytest.raises(RedraftError, match=name):
+        Model.load(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"format_version": 2, "new": 1}, "Upgrade Redraft"), ({"model": {"width": 16}}, "from another model")],
+)
+def test_a_config_that_does_not_fit_is_refused(letters, tmp_path, change, message):
+    small_model(letters).save(tmp_path)
+    config = tmp_path / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | change))
+    with pytest.raises(RedraftError, match=message):
+        Model.load(tmp_path)
