@@ -5,16 +5,26 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel
 
 from redraft.corpora.errors import RedraftError, unknown
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+
+
+def _check_inner(path: str) -> str:
+    """A rebuild deletes the files that the old manifest lists, so none may lie outside the folder."""
+    if Path(path).anchor or ".." in Path(path).parts:
+        raise ValueError(f"{path} is outside the corpus folder")
+    return path
+
+
+InnerPath = Annotated[str, AfterValidator(_check_inner)]
 
 
 class Counts(BaseModel):
@@ -25,6 +35,9 @@ class Counts(BaseModel):
     skipped: dict[str, int] = {}
     rejected: dict[str, int] = {}
 
+    def totals(self) -> tuple[int, int, int, int]:
+        return self.read, self.kept, sum(self.skipped.values()), sum(self.rejected.values())
+
 
 class InputFile(BaseModel):
     path: str
@@ -33,7 +46,7 @@ class InputFile(BaseModel):
 
 
 class Shard(BaseModel):
-    path: str  # relative to the corpus folder
+    path: InnerPath
     rows: int
     sha256: str
 
@@ -64,9 +77,10 @@ class Manifest(BaseModel):
     recipe: dict[str, Any]
     switches: list[str]
     versions: dict[str, str]
+    lexicons: list[InputFile] = []  # those that replaced a bundled one
     sources: dict[str, dict[str, SourceSplit]]
     tables: dict[str, Table]
-    rejects: list[str]  # relative to the corpus folder
+    rejects: list[InnerPath]
 
     @classmethod
     def load(cls, path: Path) -> "Manifest":

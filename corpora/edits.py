@@ -1,0 +1,43 @@
+"""Edits at code-point offsets, and what they do to a text."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Edit(NamedTuple):
+    """Put `text` in place of `source[start:end]`. A null `text` marks an error without correcting it."""
+
+    start: int
+    end: int
+    text: str | None
+    type: str | None = None
+
+
+def in_order(edits: Iterable[Edit]) -> list[Edit]:
+    """Sort by position. Insertions at one place keep their order, which is the order they read in."""
+    return sorted(edits, key=lambda edit: (edit.start, edit.end))
+
+
+def apply_edits(source: str, edits: Iterable[Edit]) -> str:
+    """The corrected text. Corrections are in order and do not overlap; null edits may lie anywhere."""
+    pieces = []
+    done = 0
+    for start, end, text, _ in edits:
+        if text is not None:
+            pieces += [source[done:start], text]
+            done = end
+    pieces.append(source[done:])
+    return "".join(pieces)
+
+
+def trim_whitespace(source: str, edit: Edit) -> Edit:
+    """Leave out whitespace that both the span and the correction begin or end with."""
+    start, end, text, kind = edit
+    if not text:
+        return edit
+    left, right = 0, len(text)
+    while start < end and left < right and source[start] == text[left] and text[left].isspace():
+        start, left = start + 1, left + 1
+    while start < end and left < right and source[end - 1] == text[right - 1] and text[right - 1].isspace():
+        end, right = end - 1, right - 1
+    return Edit(start, end, text[left:right], kind)

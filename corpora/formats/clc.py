@@ -1,0 +1,65 @@
+"""The XML of the Cambridge Learner Corpus and of FCE, its public part."""
+
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from redraft.corpora.annotations import annotated_document
+from redraft.corpora.documents import BadRecord, Document, Origin, Reject
+from redraft.corpora.edits import Edit
+from redraft.corpora.formats.files import Piece, open_input
+
+MAX_DEPTH = 64
+
+
+def read(piece: Piece) -> Iterator[Document | Reject]:
+    """One document for each `<coded_answer>`, named by its script's sort key."""
+    number = depth = 0
+    script = None
+    with open_input(piece.path) as file:
+        try:
+            for event, element in ElementTree.iterparse(file, ("start", "end")):
+                depth += 1 if event == "start" else -1
+                if depth > MAX_DEPTH:
+                    raise ElementTree.ParseError(f"elements nest deeper than the limit of {MAX_DEPTH}")
+                if event == "start" and element.tag == "head":
+                    script = element.get("sortkey")
+                elif event == "end" and element.tag == "coded_answer":
+                    number += 1
+                    yield _answer(Origin(str(piece.path), number), script, element)
+                    element.clear()
+        except (ElementTree.ParseError, LookupError, ValueError) as error:
+            yield Reject(Origin(str(piece.path), number + 1), "broken XML", f"{error}; the rest is unread")
+
+
+def _answer(origin: Origin, script: str | None, answer: Element) -> Document | Reject:
+    text = ""
+    edits: list[Edit] = []
+    for i, paragraph in enumerate(answer.iter("p")):
+        text += "\n\n" if i else ""
+        text += _collect(paragraph, len(text), edits)
+    try:
+        return annotated_document(origin, script, text, {0: edits})
+    except BadRecord as error:
+        return Reject(origin, error.reason, error.detail, ElementTree.tostring(answer, "unicode"))
+
+
+def _collect(element: Element, offset: int, edits: list[Edit]) -> str:
+    """The learner's text in `element`, which begins at `offset`. Its edits are added to `edits`."""
+    text = element.text or ""
+    for child in element:
+        start = offset + len(text)
+        if child.find("i") is not None or child.find("c") is not None:
+            text += _without(child, "c")
+            edits.append(Edit(start, offset + len(text), _without(child, "i"), child.get("type")))
+        else:  # it only marks an error, so the edits inside it count
+            text += _collect(child, start, edits)
+            if child.tag == "NS":
+                edits.append(Edit(start, offset + len(text), None, child.get("type")))
+        text += child.tail or ""
+    return text
+
+
+def _without(element: Element, tag: str) -> str:
+    parts = (("" if child.tag == tag else _without(child, tag)) + (child.tail or "") for child in element)
+    return (element.text or "") + "".join(parts)

@@ -1,0 +1,151 @@
+"""Records with named fields, from JSON Lines or Parquet."""
+
+import codecs
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import orjson
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from redraft.corpora.documents import BadRecord, Document, Origin, Reject
+from redraft.corpora.errors import RedraftError, unknown
+from redraft.corpora.formats.files import (
+    MAX_RECORD_BYTES,
+    Piece,
+    extension,
+    is_compressed,
+    open_input,
+    whole_file,
+)
+
+PIECE_BYTES = 4 << 20
+Record = Mapping[str, Any]
+Records = Iterator[tuple[Origin, Record] | Reject]
+
+
+def split_records(path: Path) -> Iterator[Piece]:
+    """Cut a file into pieces that can be read on their own."""
+    if extension(path) == ".parquet":
+        return _split_parquet(path)
+    return whole_file(path) if is_compressed(path) else _split_lines(path)
+
+
+def read_records(piece: Piece, fields: Sequence[str]) -> Records:
+    """Each record of a piece. Of a Parquet file only `fields` are read."""
+    return _read_parquet(piece, fields) if extension(piece.path) == ".parquet" else _read_lines(piece)
+
+
+def parse_each(
+    records: Iterable[tuple[Origin, Record] | Reject], parse: Callable[[Origin, Record], Document]
+) -> Iterator[Document | Reject]:
+    """Turn records into documents, and each faulty one into a reject."""
+    for item in records:
+        if isinstance(item, Reject):
+            yield item
+            continue
+        try:
+            yield parse(*item)
+        except BadRecord as error:
+            yield Reject(item[0], error.reason, error.detail, orjson.dumps(item[1], default=repr).decode())
+
+
+def field(record: Record, name: str) -> Any:
+    """A field's value, whatever the letter case of its name; None if there is none."""
+    if name in record:
+        return record[name]
+    return next((value for key, value in record.items() if _same_name(key, name)), None)
+
+
+def text_field(record: Record, name: str) -> str:
+    value = field(record, name)
+    if isinstance(value, bytes):
+        try:
+            return value.decode()
+        except UnicodeDecodeError as error:
+            raise BadRecord("not UTF-8", f"{name}: {error}") from error
+    if isinstance(value, str):
+        return value
+    if value is not None:
+        raise BadRecord("field is not text", f"{name} is {value!r:.80}")
+    if any(_same_name(key, name) for key in record):
+        raise BadRecord("missing field", f"{name} is null")
+    raise BadRecord("missing field", unknown("field", name, record))
+
+
+def id_field(record: Record, name: str) -> str | None:
+    value = field(record, name)
+    return None if value is None else text_field(record, name) if isinstance(value, bytes) else str(value)
+
+
+def _same_name(found: str, wanted: str) -> bool:
+    return found.strip().lower() == wanted.lower()
+
+
+def _split_lines(path: Path) -> Iterator[Piece]:
+    start, line = 0, 1
+    with open_input(path) as file:
+        while block := file.read(PIECE_BYTES) + file.readline(MAX_RECORD_BYTES):
+            yield Piece(path, len(block), start, start + len(block), line)
+            start, line = start + len(block), line + block.count(b"\n")
+
+
+def _read_lines(piece: Piece) -> Records:
+    at, number = piece.start, piece.first_record - 1
+    with open_input(piece.path) as file:
+        file.seek(piece.start)
+        while (piece.end is None or at < piece.end) and (line := file.readline(MAX_RECORD_BYTES)):
+            at, number = at + len(line), number + 1
+            origin = Origin(str(piece.path), number)
+            if len(line) == MAX_RECORD_BYTES:
+                raise RedraftError(
+                    f"{piece.path}, line {number}: over the limit of {MAX_RECORD_BYTES >> 20} MiB."
+                )
+            if line := line.removeprefix(codecs.BOM_UTF8).strip():
+                yield _parse_line(origin, line)
+
+
+def _parse_line(origin: Origin, line: bytes) -> tuple[Origin, Record] | Reject:
+    try:
+        record = orjson.loads(text := line.decode())
+    except UnicodeDecodeError as error:
+        return Reject(origin, "not UTF-8", str(error), line.decode(errors="backslashreplace"))
+    except orjson.JSONDecodeError as error:
+        return Reject(
+            origin, "not JSON", f"{error.msg} at column {error.colno}; expected an object a line", text
+        )
+    if not isinstance(record, dict):
+        return Reject(origin, "not a JSON object", "expected an object a line", text)
+    return origin, record
+
+
+def _split_parquet(path: Path) -> Iterator[Piece]:
+    with open_input(path) as file:
+        metadata = pq.read_metadata(file)
+    row = 1
+    for i in range(metadata.num_row_groups):
+        group = metadata.row_group(i)
+        yield Piece(path, group.total_byte_size, i, i + 1, row)
+        row += group.num_rows
+
+
+def _read_parquet(piece: Piece, fields: Sequence[str]) -> Records:
+    number, name = piece.first_record, str(piece.path)
+    with open_input(piece.path) as file:
+        # With a buffer, a row group of any size streams instead of being loaded whole.
+        table = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+        names = table.schema_arrow.names
+        columns = [found for found in names if any(_same_name(found, wanted) for wanted in fields)]
+        others = dict.fromkeys(names)  # so that a message about a missing field can list them all
+        groups = None if piece.end is None else range(piece.start, piece.end)
+        for batch in table.iter_batches(256, groups, columns or names, use_threads=False):
+            for row in _as_bytes(batch).to_pylist():
+                yield Origin(name, number), others | row
+                number += 1
+
+
+def _as_bytes(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """Parquet does not check its strings, so they are decoded one by one, and a bad one costs one record."""
+    columns = [column.view(pa.binary()) if column.type == pa.string() else column for column in batch.columns]
+    return pa.record_batch(columns, names=batch.schema.names)
