@@ -22,5 +22,5 @@ types: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[train,dev]'
+	$(BIN)/pip install -qq --constraint constraints.txt --editable '.[train,dev]'
 	touch $@

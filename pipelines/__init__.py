@@ -1,0 +1,10 @@
+"""Corpus recipes, Beam transforms and the build."""
+
+from redraft.pipelines.quiet import import_beam
+
+import_beam()
+
+from redraft.pipelines.builder import build  # noqa: E402
+from redraft.pipelines.recipe import Recipe, Source  # noqa: E402
+
+__all__ = ["Recipe", "Source", "build"]

@@ -1,0 +1,62 @@
+"""`redraft build`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from redraft.cli.options import Assignments
+
+if TYPE_CHECKING:
+    from redraft.corpora.manifest import Corpus
+
+
+def build(
+    recipe: Annotated[str, typer.Argument(help="A YAML file, or the name of a bundled recipe.")],
+    out: Annotated[Path, typer.Option(help="The corpus folder to write.")],
+    beam_options: Annotated[list[str] | None, typer.Argument(help="Beam options, after `--`.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="Processes to use.", show_default="all cores")
+    ] = None,
+    assignments: Assignments = None,
+) -> None:
+    """Turn raw text and learner corpora into Parquet shards."""
+    if beam_options and not beam_options[0].startswith("--"):
+        raise typer.BadParameter(
+            f"{beam_options[0]!r} is no Beam option; give one recipe, and --out for the folder."
+        )
+    run_build(recipe, out, workers, assignments or (), beam_options or ())
+
+
+def run_build(
+    recipe: str,
+    out: Path,
+    workers: int | None = None,
+    assignments: Sequence[str] = (),
+    beam_options: Sequence[str] = (),
+) -> "Corpus":
+    """Build with progress bars, and end with the table of counts."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, TaskID
+
+    from redraft import pipelines
+    from redraft.cli.counts import print_counts
+    from redraft.corpora.settings import parse_overrides
+
+    bars = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True))
+    tasks: dict[str, TaskID] = {}
+
+    def show(job: str, done: int, total: int) -> None:
+        if job not in tasks:
+            bars.start()
+            tasks[job] = bars.add_task(job, total=total)
+        bars.update(tasks[job], completed=done)
+
+    try:
+        corpus = pipelines.build(recipe, out, workers, parse_overrides(assignments), beam_options, show)
+    finally:
+        if tasks:
+            bars.stop()
+    print_counts(corpus)
+    return corpus

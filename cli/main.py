@@ -1,0 +1,37 @@
+"""The commands. Each imports its work when it runs, so that `--help` answers at once."""
+
+import sys
+
+import typer
+
+from redraft.cli.build import build
+from redraft.cli.demo import demo
+from redraft.cli.train import train
+from redraft.corpora.errors import RedraftError
+
+EXTRAS = {"torch": "train", "tokenizers": "train", "safetensors": "train"}
+
+app = typer.Typer(
+    help="Build corpora for document-level correction and revision, and train models on them.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(demo)
+app.command()(build)
+app.command()(train)
+app.command()(train)
+app.command()(demo)
+
+
+def main() -> None:
+    try:
+        app()
+    except (RedraftError, OSError) as error:
+        sys.exit(f"error: {error}")
+    except ModuleNotFoundError as error:
+        if error.name not in EXTRAS:
+            raise
+        sys.exit(
+            f"error: {error.name} is missing. In the checkout, run: pip install '.[{EXTRAS[error.name]}]'"
+        )

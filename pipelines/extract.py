@@ -1,0 +1,64 @@
+"""The first job: from input files to every candidate row of every view."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import apache_beam as beam
+
+from redraft.pipelines.batches import Batch, each_batch
+from redraft.pipelines.chunks import Chunk
+from redraft.pipelines.intake import record_intake
+from redraft.pipelines.keys import save_keys
+from redraft.pipelines.recipe import Recipe, Views, table_name
+from redraft.pipelines.shards import Receipt
+from redraft.pipelines.transforms import (
+    DeleteConjunctions,
+    ExtractExamples,
+    KeepUnpaired,
+    ReadDocuments,
+    SplitParagraphs,
+    TagSwitches,
+    WriteShards,
+)
+from redraft.pipelines.workspace import Workspace, save_receipt
+
+_STAGING_COMPRESSION = "lz4"  # staged rows are read once, so speed counts for more than size
+
+
+def extract(pipeline: Any, chunks: Sequence[Chunk], recipe: Recipe, workspace: Workspace) -> None:
+    ends = []
+    for name, share in groupby(chunks, lambda chunk: chunk.source):
+        source = recipe.sources[name]
+        documents = pipeline | f"Read {name}" >> ReadDocuments(name, source, list(share))
+        ends.append(documents | f"Count {name}" >> each_batch(record_intake, workspace))
+        if source.views.ci or source.views.unpaired:
+            documents |= f"Split {name}" >> SplitParagraphs()
+        for view in source.views.chosen():
+            table = table_name(name, view)
+            folder = workspace.staged(table)
+            ends.append(
+                documents
+                | f"Make {table}" >> _view(view, source.views, recipe.seed)
+                | f"Tag {table}" >> TagSwitches(recipe.switches, source.switches_on(view))
+                | f"Key {table}" >> each_batch(save_keys, folder, view, recipe.seed).with_output_types(Batch)
+                | f"Write {table}" >> WriteShards(folder, _STAGING_COMPRESSION)
+                | f"Sign {table}" >> beam.Map(_sign, folder)
+            )
+    # Of a graph with several ends, Beam's DaskRunner silently runs only the last.
+    ends | beam.Flatten()
+
+
+def _view(name: str, views: Views, seed: int) -> Any:
+    match name:
+        case "ci":
+            return DeleteConjunctions(views.ci, seed)
+        case "unpaired":
+            return KeepUnpaired()
+        case "sentence" | "document" | "whole":
+            return ExtractExamples(name, views.document.context if views.document else 0)
+
+
+def _sign(receipt: Receipt, folder: Path) -> None:
+    save_receipt(folder, receipt.part, receipt)

@@ -1,0 +1,64 @@
+"""The account of a source's records and edits, before any view is made of them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from redraft.corpora.documents import Document, Reject, Skip
+from redraft.corpora.errors import RedraftError
+from redraft.corpora.manifest import Counts
+from redraft.pipelines.batches import Batch, Part
+from redraft.pipelines.shards import count, part_file, write_rejects
+from redraft.pipelines.workspace import Workspace, save_receipt
+
+
+class Intake(BaseModel):
+    part: Part
+    documents: Counts
+    edits: Counts
+    sound: dict[str, int]  # records, by file
+    faulty: dict[str, int]
+    first_fault: dict[str, str]
+
+
+def record_intake(batch: Batch[Document], workspace: Workspace) -> None:
+    unused = [edit for document in batch.items for edit in document.unused_edits]
+    rejected = [edit for edit in unused if isinstance(edit, Reject)]
+    skipped = Counter(edit.reason for edit in unused if isinstance(edit, Skip))
+    kept = sum(len(edits) for document in batch.items for edits in document.annotations.values())
+    write_rejects(
+        part_file(workspace.corpus / "rejects" / f"{batch.part.source}-edits", batch.part, ".jsonl"), rejected
+    )
+    intake = Intake(
+        part=batch.part,
+        documents=count(len(batch.items), Counter(), batch.rejects),
+        edits=count(kept, skipped, rejected),
+        sound=Counter(document.origin.file for document in batch.items),
+        faulty=Counter(reject.origin.file for reject in batch.rejects),
+        first_fault={
+            r.origin.file: f"record {r.origin.record}: {r.reason}: {r.detail}" for r in batch.rejects[::-1]
+        },
+    )
+    save_receipt(workspace.intake(batch.part.source), batch.part, intake)
+
+
+def check_files(paths: Sequence[Path], intakes: Sequence[Intake], layout: str, merged: bool) -> None:
+    """Fail on a file that is mostly broken or has no records: its format or its path is probably wrong."""
+    sound: Counter[str] = Counter()
+    faulty: Counter[str] = Counter()
+    first_fault: dict[str, str] = {}
+    for intake in reversed(intakes):
+        sound.update(intake.sound)
+        faulty.update(intake.faulty)
+        first_fault |= intake.first_fault
+    for file in map(str, paths):
+        good = sound.total() if merged else sound[file]  # a merged essay is counted under its first file
+        if faulty[file] > good:
+            raise RedraftError(
+                f"{file}: {faulty[file]:,} of {faulty[file] + good:,} records cannot be read as {layout}. "
+                f"The first is {first_fault[file]}"
+            )
+        if not good:
+            raise RedraftError(f"{file}: no {layout} records were found in it.")

@@ -1,0 +1,81 @@
+"""Writing a batch's files. Each appears whole or not at all, under a name that a retry reproduces."""
+
+import os
+import uuid
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import orjson
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pydantic import BaseModel
+
+from redraft.corpora.documents import Reject
+from redraft.corpora.examples import Example, to_table
+from redraft.corpora.manifest import Counts
+from redraft.pipelines.batches import Batch, Part
+
+SHARD, REJECTS, RECEIPT = ".parquet", ".rejects.jsonl", ".json"
+_REPETITIVE = ["doc_id", "record_id", "annotator", "position", "language", "switches.list.element"]
+
+
+class Receipt(BaseModel):
+    """What became of one batch. Totals are summed from receipts, as not every runner has Beam metrics."""
+
+    part: Part
+    counts: Counts
+    notes: dict[str, int] = {}
+
+
+def part_file(folder: Path, part: Part, suffix: str) -> Path:
+    return folder / part.split / f"{part.name}{suffix}"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path that takes the place of `path` once it is written."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        yield scratch
+        os.replace(scratch, path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def write_table(path: Path, table: pa.Table, compression: str = "zstd") -> None:
+    with replacing(path) as scratch:
+        pq.write_table(
+            table, scratch, compression=compression, use_dictionary=_REPETITIVE, write_statistics=False
+        )
+
+
+def write_rejects(path: Path, rejects: Sequence[Reject]) -> None:
+    records = (
+        {"file": file, "record": record, "reason": reason, "detail": detail, "content": content}
+        for (file, record), reason, detail, content in rejects
+    )
+    if rejects:
+        write_bytes(path, b"".join(orjson.dumps(record) + b"\n" for record in records))
+
+
+def count(kept: int, skipped: Counter[str], rejects: Sequence[Reject]) -> Counts:
+    rejected = Counter(reject.reason for reject in rejects)
+    return Counts(read=kept + skipped.total() + len(rejects), kept=kept, skipped=skipped, rejected=rejected)
+
+
+def write_shard(batch: Batch[Example], folder: Path, compression: str) -> Receipt:
+    if batch.items:
+        table = to_table(batch.items, batch.language, batch.switches)
+        write_table(part_file(folder, batch.part, SHARD), table, compression)
+    write_rejects(part_file(folder, batch.part, REJECTS), batch.rejects)
+    return Receipt(
+        part=batch.part, counts=count(len(batch.items), batch.skipped, batch.rejects), notes=batch.notes
+    )

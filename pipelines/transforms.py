@@ -1,0 +1,145 @@
+"""Beam transforms over the plain functions of `redraft.corpora`.
+
+ReadDocuments | SplitParagraphs | DeleteConjunctions | TagSwitches | WriteShards
+ReadDocuments | ExtractExamples | TagSwitches | WriteShards
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+import apache_beam as beam
+
+from redraft.corpora.documents import Document, Reject
+from redraft.corpora.examples import Example
+from redraft.corpora.formats import FORMATS
+from redraft.corpora.paragraphs import (
+    ConjunctionView,
+    conjunction_example,
+    split_paragraphs,
+    unpaired_example,
+)
+from redraft.corpora.switches import switch_tokens
+from redraft.corpora.views import DocumentView, document_examples, sentence_examples, whole_examples
+from redraft.pipelines.batches import Batch, Part, each_batch
+from redraft.pipelines.chunks import Chunk, plan_chunks
+from redraft.pipelines.recipe import Source
+from redraft.pipelines.shards import write_shard
+
+BATCH_CHARACTERS = 1_000_000
+
+
+class ReadDocuments(beam.PTransform):
+    """Batches of a source's documents. `chunks` narrows it to some of `plan_chunks(name, source)`."""
+
+    def __init__(self, name: str, source: Source, chunks: Sequence[Chunk] | None = None) -> None:
+        super().__init__()
+        self.source = source
+        self.chunks = plan_chunks(name, source) if chunks is None else chunks
+
+    def expand(self, begin: Any) -> Any:
+        return (
+            begin | beam.Create(self.chunks) | beam.FlatMap(read_chunk, self.source).with_output_types(Batch)
+        )
+
+
+class _EachBatch(beam.PTransform):
+    """Maps batches to batches, so that the text stays inside one fused stage."""
+
+    def convert(self, batch: Batch[Any]) -> Batch[Any]:
+        raise NotImplementedError
+
+    def expand(self, batches: Any) -> Any:
+        return batches | each_batch(self.convert).with_output_types(Batch)
+
+
+class SplitParagraphs(_EachBatch):
+    """Articles to paragraphs."""
+
+    def convert(self, batch: Batch[Document]) -> Batch[Document]:
+        return batch.then(split_paragraphs)
+
+
+class DeleteConjunctions(_EachBatch):
+    """Paragraphs to `ci` rows."""
+
+    def __init__(self, view: ConjunctionView | None = None, seed: int = 0) -> None:
+        super().__init__()
+        self.view, self.seed = view or ConjunctionView(), seed
+
+    def convert(self, batch: Batch[Document]) -> Batch[Example]:
+        language, view, lexicon = batch.language, self.view, self.view.load_lexicon(batch.language)
+        return batch.then(
+            lambda paragraph: [conjunction_example(paragraph, language, view, lexicon, self.seed)]
+        )
+
+
+class KeepUnpaired(_EachBatch):
+    """Paragraphs to rows whose target is their source."""
+
+    def convert(self, batch: Batch[Document]) -> Batch[Example]:
+        return batch.then(lambda paragraph: [unpaired_example(paragraph)])
+
+
+class ExtractExamples(_EachBatch):
+    """Corrected documents to the rows of a view."""
+
+    def __init__(
+        self, view: Literal["sentence", "document", "whole"], context: int = DocumentView().context
+    ) -> None:
+        super().__init__()
+        self.view, self.context = view, context
+
+    def convert(self, batch: Batch[Document]) -> Batch[Example]:
+        steps: dict[str, Callable[[Document], Iterable[Any]]] = {
+            "sentence": lambda document: sentence_examples(document, batch.language),
+            "document": lambda document: document_examples(document, batch.language, self.context),
+            "whole": whole_examples,
+        }
+        return batch.then(steps[self.view])
+
+
+class TagSwitches(_EachBatch):
+    """Give every row one token for each of `switches`; those in `on` are on."""
+
+    def __init__(self, switches: Sequence[str], on: Collection[str]) -> None:
+        super().__init__()
+        self.tokens = tuple(switch_tokens(switches, on))
+
+    def convert(self, batch: Batch[Example]) -> Batch[Example]:
+        return replace(batch, switches=self.tokens)
+
+
+class WriteShards(beam.PTransform):
+    """Write each batch of rows to `folder/<split>/<part>.parquet`, and yield its `Receipt`."""
+
+    def __init__(self, folder: str | Path, compression: str = "zstd") -> None:
+        super().__init__()
+        self.folder, self.compression = Path(folder), compression
+
+    def expand(self, batches: Any) -> Any:
+        return batches | each_batch(write_shard, self.folder, self.compression)
+
+
+def read_chunk(chunk: Chunk, source: Source) -> Iterator[Batch[Document]]:
+    """One batch, or several if the chunk is a large file that could not be cut beforehand."""
+
+    @lru_cache(maxsize=1)
+    def prefix(file: str) -> str:
+        return f"{chunk.source}/{chunk.split}/{Path(file).relative_to(chunk.root).as_posix()}"
+
+    batch: Batch[Document] = Batch(Part(chunk.source, chunk.split, chunk.number, 0), source.language, [])
+    size = 0
+    for item in FORMATS[source.format].read(chunk.pieces, source.columns):
+        if size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = Batch(batch.part._replace(piece=batch.part.piece + 1), source.language, []), 0
+        if isinstance(item, Reject):
+            batch.rejects.append(item)
+            size += len(item.content)
+        else:
+            batch.items.append(item._replace(id=f"{prefix(item.origin.file)}:{item.origin.record}"))
+            size += len(item.text)
+    yield batch

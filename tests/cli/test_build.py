@@ -1,0 +1,25 @@
+import re
+
+from tests.notation import article, write_lines
+
+RECIPE = "sources: {w: {format: wiki40b, language: ja, files: {train: w.jsonl}, views: {ci: {}}}}"
+
+
+def test_a_build_with_beam_options_ends_with_its_counts(redraft, tmp_path):
+    write_lines(
+        tmp_path / "w.jsonl", [article("雨だ。しかし、行く。", "雪だ。また、寒い。", "晴れだ。"), "{"]
+    )
+    (tmp_path / "r.yaml").write_text(RECIPE)
+    limit = "sources.w.views.ci.limit.train=1"
+    done = redraft("build", "r.yaml", "--out", "c", "--set", limit, "--", "--runner=FnApiRunner")
+    assert done.returncode == 0, done.stderr
+    assert re.search(r"w-ci +train +4 +1 +2 +1", done.stdout)
+    assert "1 rejected (not JSON)" in done.stdout
+    assert "WARNING" not in done.stderr
+
+
+def test_a_mistake_gets_one_line_and_no_traceback(redraft, tmp_path):
+    (tmp_path / "r.yaml").write_text(RECIPE)
+    done = redraft("build", "r.yaml", "--out", "c")
+    assert done.returncode == 1
+    assert done.stderr == f"error: sources.w.files.train: no file matches {tmp_path / 'w.jsonl'}.\n"
