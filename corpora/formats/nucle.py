@@ -13,6 +13,7 @@ from redraft.corpora.errors import RedraftError
 from redraft.corpora.formats.files import Piece, open_input
 
 _ATTRIBUTE = re.compile(r"""\b(\w{1,32})=["']?([^\s"'>]*)""")
+_TAG_LINES = re.compile(r"\A[ \t]*\n|\n[ \t]*\Z")  # offsets count from the line after <P>
 _OFFSETS = ("start_par", "start_off", "end_par", "end_off")
 
 
@@ -77,7 +78,7 @@ def _essay(origin: Origin, markup: str) -> _Essay:
     attributes, body = next(_elements(markup, "DOC"), ({}, ""))
     if (content := _content(body, "TEXT")) is None:
         raise BadRecord("broken SGML", "the document has no <TEXT>")
-    paragraphs = [paragraph.strip("\n") for _, paragraph in _elements(content, "TITLE|P")]
+    paragraphs = [_TAG_LINES.sub("", paragraph) for _, paragraph in _elements(content, "TITLE|P")]
     starts = [0, *accumulate(len(paragraph) + 1 for paragraph in paragraphs)]
     essay = _Essay(origin, attributes.get("nid"), "\n".join(paragraphs), [], [])
     for _, annotation in _elements(body, "ANNOTATION"):

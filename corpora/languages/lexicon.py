@@ -1,5 +1,6 @@
 """Connectives and their meaning classes, from a table that a user can replace."""
 
+import csv
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -43,27 +44,42 @@ class Lexicon:
 
     @classmethod
     def load(cls, path: Path) -> "Lexicon":
-        """Read rows of form, class and comma, separated by tabs, commas or semicolons."""
-        try:
-            text = path.read_text(encoding="utf-8-sig")
-        except (OSError, UnicodeDecodeError) as error:
-            raise RedraftError(f"{path}: cannot read the lexicon as UTF-8 text: {error}") from error
+        """Read a table with the columns form, class and comma."""
         entries: dict[str, Entry] = {}
-        for number, line in enumerate(text.split("\n"), 1):
-            cells = [cell for piece in re.split("[\t,;]", line) if (cell := piece.strip().strip('"'))]
-            if not cells or cells[0].startswith("#") or [cell.lower() for cell in cells] == _COLUMNS:
-                continue
-            where = f"{path}, line {number}"
-            if len(cells) != len(_COLUMNS):
-                raise RedraftError(f"{where}: expected form, class and comma, found {line!r}.")
-            form, meaning, comma = cells[0], cells[1].lower(), cells[2].lower()
-            if comma not in _COMMA:
+        for where, (form, meaning, comma) in _rows(path):
+            entry = Entry(meaning.lower(), comma.lower())
+            if not form or not meaning:
+                raise RedraftError(f"{where}: the form or the class is empty.")
+            if entry.comma not in _COMMA:
                 raise RedraftError(f"{where}: {unknown('comma rule', comma, _COMMA)}")
-            if entries.setdefault(form, Entry(meaning, comma)) != Entry(meaning, comma):
+            if entries.setdefault(form, entry) != entry:
                 raise RedraftError(f"{where}: {form!r} stands twice, with different values.")
         if not entries:
             raise RedraftError(f"{path}: the lexicon has no entries.")
         return cls(entries)
+
+
+def _rows(path: Path) -> list[tuple[str, list[str]]]:
+    """The rows under the header, which also shows whether tabs, commas or semicolons separate the cells."""
+    try:
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
+        tables = [
+            [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter=mark)] for mark in "\t,;"
+        ]
+    except (OSError, UnicodeDecodeError, csv.Error) as error:
+        raise RedraftError(f"{path}: cannot read the lexicon as a UTF-8 table: {error}") from error
+    for table in tables:
+        for top, header in enumerate([cell.lower() for cell in row] for row in table):
+            if set(_COLUMNS) <= set(header):
+                return [
+                    (
+                        f"{path}, line {number}",
+                        [(row + [""] * len(header))[header.index(c)] for c in _COLUMNS],
+                    )
+                    for number, row in enumerate(table[top + 1 :], top + 2)
+                    if any(row) and not row[0].startswith("#")
+                ]
+    raise RedraftError(f"{path}: no header row has the columns {', '.join(_COLUMNS)}.")
 
 
 def _alternatives(forms: Iterable[str]) -> str:

@@ -169,7 +169,9 @@ def test_nucle_merges_annotators_and_reads_unclear_text_as_a_mark(tmp_path):
         (2, 0, 2, 3, "Wci", "a ... b"),
         (0, 9, 0, 9, "Nn", "s"),
     )
-    (tmp_path / "1.sgml").write_bytes(b"\xef\xbb\xbf" + sgml(*mistakes).replace("\n", "\r\n").encode())
+    (tmp_path / "1.sgml").write_bytes(
+        b"\xef\xbb\xbf" + sgml(*mistakes).replace(">\n", "> \n").replace("\n", "\r\n").encode()
+    )
     [found] = read("nucle-sgml", tmp_path / "0.sgml", tmp_path / "1.sgml")
     assert corrected(found, 0) == "Cats\nA & B < go and run."
     assert found.annotations[1] == [Edit(4, 9, None, "Um")]

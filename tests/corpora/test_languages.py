@@ -112,11 +112,11 @@ def test_a_seeded_share_of_unchanged_paragraphs_is_kept():
 
 def test_a_lexicon_can_be_replaced_by_one_saved_from_a_spreadsheet(tmp_path):
     path = tmp_path / "mine.csv"
-    path.write_bytes("\ufeffForm;Class;Comma\r\n\r\n実は;Reveal;Required\r\n".encode())
+    path.write_bytes("\ufeffMy list\r\nClass;Form;Comma;Note\r\n\r\nReveal;実は;Required\r\n".encode())
     assert Lexicon.load(path).entries == {"実は": Entry("reveal", "required")}
     assert ci("雨だ。実は、雪だ。しかし、行く。", lexicon=path).source == "雨だ。雪だ。しかし、行く。"
-    path.write_text("実は\treveal\tsometimes\n", encoding="utf-8")
-    with pytest.raises(RedraftError, match=r"mine\.csv, line 1: unknown comma rule"):
+    path.write_text("form\tclass\tcomma\n実は\treveal\tsometimes\n", encoding="utf-8")
+    with pytest.raises(RedraftError, match=r"mine\.csv, line 2: unknown comma rule"):
         Lexicon.load(path)
 
 
