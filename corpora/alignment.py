@@ -7,9 +7,9 @@ from rapidfuzz.distance import Levenshtein
 
 from redraft.corpora.edits import Edit, trim_whitespace
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
 # A word or one other character. Kana and kanji count singly, as no spaces mark their words.
-TOKEN = re.compile(rf"[^\W{_UNSPACED}]+|\S")
+TOKEN = re.compile(rf"[^\W{UNSPACED}]+|\S")
 
 
 def matches(source: str, target: str, fold_case: bool = False) -> Iterator[tuple[int, int, int, int]]:

@@ -1,5 +1,6 @@
 """Joins: edits that remove a sentence's final stop so that the next sentence continues it."""
 
+import re
 from collections.abc import Sequence
 
 from rapidfuzz.fuzz import ratio
@@ -9,6 +10,9 @@ from redraft.corpora.languages.stops import final_stop
 from redraft.corpora.sentences import Sentence
 
 _LINKING_MARKS = " ,;:-–—、，"
+_LINKING_WORD = re.compile(
+    "(?:and|but|or|so|yet|because|as|since|although|though|while|whereas|if|when|where|that|which|who|whose),?"
+)
 _RESPELLED = 70  # the similarity, in percent, from which a new word is the old one spelled right
 
 
@@ -45,19 +49,28 @@ def _restore_end(sentence: Sentence) -> Sentence:
 
 
 def _restore_start(sentence: Sentence) -> Sentence:
-    """Undo the edits at the very start, which link it to the sentence before, but for a new spelling."""
+    """Undo what links the sentence to the one before: a small letter, and added or deleted first words."""
     opening: list[Edit] = []
     edits: list[Edit] = []
     for edit in sentence.edits:
         touches = edit.text is not None and edit.start == (opening[-1].end if opening else 0)
         (opening if touches else edits).append(edit)
-    if opening:
-        span = sentence.source[: opening[-1].end]
-        text = apply_edits(span, opening)
-        if span.count(" ") == text.count(" ") and ratio(span.lower(), text.lower()) >= _RESPELLED:
-            text = text[:1].upper() + text[1:] if span[:1].isupper() else text
-            edits.append(Edit(0, len(span), text, opening[-1].type))
+    span = sentence.source[: opening[-1].end] if opening else ""
+    if span and (text := _without_link(span, apply_edits(span, opening).lstrip(_LINKING_MARKS))):
+        text = text[0].upper() + text[1:] if span[0].isupper() else text
+        edits.append(Edit(0, len(span), text, opening[-1].type))
     return _with_edits(sentence, edits)
+
+
+def _without_link(span: str, text: str) -> str:
+    """What is left of a correction without its linking words; nothing if they took the place of `span`."""
+    words = text.split(" ")
+    for i, word in enumerate(words):
+        if ratio(word.lower(), span.split(" ")[0].lower()) >= _RESPELLED:
+            return " ".join(words[i:])
+        if not _LINKING_WORD.fullmatch(word):
+            return "" if i else text
+    return ""
 
 
 def _with_edits(sentence: Sentence, edits: list[Edit]) -> Sentence:

@@ -7,7 +7,7 @@ a boundary is shared between the sentences on both sides, as in appendix D of th
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from redraft.corpora.alignment import TOKEN, matches
@@ -51,8 +51,10 @@ def cut_sentences(source: str, edits: Sequence[Edit], spans: Sequence[Span]) -> 
         text = piece.strip()
         target_start = next_cut - len(piece.lstrip()) if text else target_done
         target_end = target_start + len(text)
-        first = min(bisect_left(ends, start), bisect_left(target_ends, target_start))
-        last = max(bisect_right(starts, end), bisect_right(target_starts, target_end))
+        first, last = bisect_left(ends, start), bisect_right(starts, end)
+        if text:  # it may have gained text from a change that lies in a neighbour's source
+            first = min(first, bisect_right(target_ends, target_start))
+            last = max(last, bisect_left(target_starts, target_end))
         own = _clip(source[start:end], text, changes[first:last], start, target_start)
         gaps = source[source_done:start], target[target_done:target_start]
         sentences.append(Sentence(source[start:end], text, in_order(own + marked) if marked else own, *gaps))
@@ -128,15 +130,15 @@ def _best_cut(target: str, low: int, high: int, words: int, at_line_end: bool) -
     """The likeliest sentence end in `target[low:high]`, when the source has `words` words left of it."""
     best, best_rank = low, None
     count = 0
-    places = [
-        (low, False),
-        *((token.end(), token[0].isalnum()) for token in TOKEN.finditer(target, low, high)),
-    ]
-    for at, is_word in places:
+    # The cap keeps a rewritten document from being scanned once for each of its sentences.
+    tokens = islice(TOKEN.finditer(target, low, high), 2 * words + 50)
+    for at, is_word in [(low, False), *((token.end(), token[0].isalnum()) for token in tokens)]:
         count += is_word
         space = _SPACE.match(target, at)
+        breaks_line = at_line_end and space is not None and "\n" in space[0]
         rank = (
-            at_line_end and space is not None and "\n" in space[0],
+            breaks_line,
+            breaks_line and (count > 0) == (words > 0),  # a heading has no stop, but is not deleted
             space is not None,
             final_stop(target[max(at - 8, 0) : at]) is not None,
             target[at - 1 : at] in (",", ";", "、", "，"),
@@ -145,8 +147,6 @@ def _best_cut(target: str, low: int, high: int, words: int, at_line_end: bool) -
         )
         if best_rank is None or rank > best_rank:
             best, best_rank = at, rank
-        if count > words + 50:  # keeps a rewritten document from being scanned once for each sentence
-            break
     return best
 
 

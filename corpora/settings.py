@@ -90,6 +90,8 @@ def check_settings(kind: type[S], tree: Any, origin: str) -> S:
         for problem in error.errors():
             where = ".".join(map(str, problem["loc"]))
             message = problem["msg"].removeprefix("Value error, ")
+            if problem["type"] in ("dict_type", "model_type"):
+                message = "expected names with their values, as in {train: ...} or {whole: {}}"
             if problem["type"] not in ("value_error", "missing"):
                 message += f", but it is {problem['input']!r:.80}"
             lines.append(": ".join(filter(None, [origin, where, message])))

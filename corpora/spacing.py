@@ -8,14 +8,17 @@ whitespace that its two sides call for; the writer's own odd spacing is left alo
 import re
 from dataclasses import dataclass, field
 
+from redraft.corpora.alignment import UNSPACED
 from redraft.corpora.edits import Edit, trim_whitespace
 
 _CLOSING = frozenset(",.;:!?)")
 _CLITIC = re.compile(r"(?:n['’]t|['’](?:s|m|d|ll|re|ve))\b", re.IGNORECASE)
 _SUFFIX = re.compile(r"(?:s|es|d|ed|ing|ly)\b")
 _SPLIT_NUMBER = re.compile(r"\d[.,:]\d")
-_SPACE_BEFORE_MARK = re.compile(r" +(?=[,.;:!?](?!\d|\.))")
+_SPACE_BEFORE_MARK = re.compile(r"(?<! ) +(?=[,.;:!?](?!\d|\.))")
 _DOUBLE_SPACE = re.compile("  +")
+_GLUED_TO_MARK = re.compile(r"(?<=\A[,.;:!?])(?=[A-Za-z])")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
 @dataclass
@@ -68,7 +71,7 @@ def _draft(source: str, edit: Edit) -> _Draft:
     span = source[edit.start : edit.end]
     core = text.strip()
     lead, trail = text.split(core, 1) if core else (text, "")
-    for fault, mended in ((_DOUBLE_SPACE, " "), (_SPACE_BEFORE_MARK, "")):
+    for fault, mended in ((_DOUBLE_SPACE, " "), (_SPACE_BEFORE_MARK, ""), (_GLUED_TO_MARK, " ")):
         if not fault.search(span):
             core = fault.sub(mended, core)
     return _Draft(edit.start, edit.end, lead, core, trail, edit.type)
@@ -160,6 +163,6 @@ def _is_glued(source: str, start: int, end: int, left: str, right: str) -> bool:
 
 
 def _contact(left: str, right: str) -> str | None:
-    if not (right.isalnum() or right == "("):
+    if not (right.isalnum() or right == "(") or _UNSPACED.search(left + right):
         return None
     return "words" if left.isalnum() else "mark" if left in _CLOSING else None

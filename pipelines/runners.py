@@ -1,8 +1,11 @@
 """Running a job: on this machine's cores, or wherever Beam options send it."""
 
 import gc
+import logging
+import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_EXCEPTION, Executor, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -21,30 +24,50 @@ _SHARES_PER_WORKER = 8  # enough to even out the load; each share pays for start
 
 @dataclass(frozen=True)
 class Runner:
-    executor: Executor
+    pool: Executor | None
     shares: int
     beam_options: Sequence[str]
 
     def run(self, job: Job[T], items: Sequence[T], poll: Callable[[], None]) -> None:
         """Run `job` on all items, and call `poll` while it runs."""
-        count = min(self.shares, len(items))
-        pending = {self.executor.submit(_run, job, items[i::count], self.beam_options) for i in range(count)}
-        try:
-            while pending:
-                done, pending = wait(pending, timeout=0.25, return_when=FIRST_EXCEPTION)
-                for future in done:
-                    future.result()
-                poll()
-        except loky.BrokenProcessPool as error:
-            raise RedraftError("a worker died, perhaps for lack of memory. Try fewer --workers.") from error
+        with _polling(poll):
+            if self.pool is None:
+                _run(job, items, self.beam_options)
+                return
+            count = min(self.shares, len(items))
+            try:
+                for done in as_completed(
+                    [self.pool.submit(_run, job, items[i::count], ()) for i in range(count)]
+                ):
+                    done.result()
+            except loky.BrokenProcessPool as error:
+                raise RedraftError(
+                    "a worker died, perhaps for lack of memory. Try fewer --workers."
+                ) from error
+
+
+@contextmanager
+def _polling(poll: Callable[[], None]) -> Iterator[None]:
+    finished = threading.Event()
+
+    def repeat() -> None:
+        while not finished.wait(0.25):
+            poll()
+
+    (thread := threading.Thread(target=repeat)).start()
+    try:
+        yield
+    finally:
+        finished.set()
+        thread.join()
+    poll()
 
 
 @contextmanager
 def start_runner(workers: int, beam_options: Sequence[str]) -> Iterator[Runner]:
     """Beam's multi-processing opens ports and hangs on a dead worker, so a process pool shares the work."""
     if workers == 1 or beam_options:
-        with ThreadPoolExecutor(1) as thread:
-            yield Runner(thread, 1, beam_options)
+        yield Runner(None, 1, beam_options)
         return
     # loky starts clean processes without running the caller's main module again.
     pool = loky.ProcessPoolExecutor(workers, initializer=_prepare_worker)
@@ -55,6 +78,7 @@ def start_runner(workers: int, beam_options: Sequence[str]) -> Iterator[Runner]:
 
 
 def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent, which ends the workers
     # A batch is millions of tuples without cycles, which the collector would scan again and again.
     gc.freeze()
     gc.set_threshold(200_000)
@@ -65,7 +89,17 @@ def _run(job: Job[T], items: Sequence[T], beam_options: Sequence[str]) -> None:
     standard = options.view_as(StandardOptions)
     standard.runner = standard.runner or "FnApiRunner"  # the default runner downloads a binary
     try:
-        with beam.Pipeline(options=options) as pipeline:
+        pipeline = beam.Pipeline(options=options)
+    except ValueError as error:
+        raise RedraftError(f"Beam options {' '.join(beam_options)}: {error}") from error
+    # Beam would log the traceback of each error that it also raises.
+    logging.getLogger("apache_beam.runners.common").disabled = True
+    try:
+        with pipeline:
             job(pipeline, items)
     except RedraftError as error:
         raise RedraftError(str(error).partition(" [while running")[0]) from None
+    except RuntimeError as error:
+        if str(error).startswith("KeyboardInterrupt"):  # as Beam wraps it
+            raise KeyboardInterrupt from None
+        raise

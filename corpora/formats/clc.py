@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 from redraft.corpora.annotations import annotated_document
 from redraft.corpora.documents import BadRecord, Document, Origin, Reject
 from redraft.corpora.edits import Edit
+from redraft.corpora.errors import RedraftError
 from redraft.corpora.formats.files import Piece, open_input
 
 MAX_DEPTH = 64
@@ -29,7 +30,8 @@ def read(piece: Piece) -> Iterator[Document | Reject]:
                     yield _answer(Origin(str(piece.path), number), script, element)
                     element.clear()
         except (ElementTree.ParseError, LookupError, ValueError) as error:
-            yield Reject(Origin(str(piece.path), number + 1), "broken XML", f"{error}; the rest is unread")
+            # No parser can go on from here, and the answers after it would be lost uncounted.
+            raise RedraftError(f"{piece.path}, answer {number + 1}: broken or cut short: {error}") from error
 
 
 def _answer(origin: Origin, script: str | None, answer: Element) -> Document | Reject:

@@ -34,7 +34,8 @@ def is_compressed(path: Path) -> bool:
 
 def extension(path: Path) -> str:
     """The extension under any compression, in lower case."""
-    return (path.with_suffix("") if is_compressed(path) else path).suffix.lower()
+    suffix = (path.with_suffix("") if is_compressed(path) else path).suffix.lower()
+    return ".parquet" if suffix == ".pq" else suffix
 
 
 def whole_file(path: Path) -> Iterator[Piece]:

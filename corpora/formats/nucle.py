@@ -54,6 +54,8 @@ def _documents(piece: Piece) -> Iterator[tuple[Origin, str]]:
         except UnicodeDecodeError as error:
             raise RedraftError(f"{piece.path}: not UTF-8: {error}") from error
     before, *documents = re.split(r"(?=<DOC\b)", content, flags=re.IGNORECASE)
+    if not documents or "</doc>" not in documents[-1].lower():
+        raise RedraftError(f"{piece.path}: it has no <DOC>, or it is cut short before its last </DOC>.")
     line = 1 + before.count("\n")
     for markup in documents:
         yield Origin(str(piece.path), line), markup

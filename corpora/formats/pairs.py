@@ -5,19 +5,31 @@ from collections.abc import Iterator
 from redraft.corpora.alignment import align
 from redraft.corpora.documents import BadRecord, Document, Origin, Reject, check_length
 from redraft.corpora.formats.files import Piece
-from redraft.corpora.formats.records import Record, id_field, parse_each, read_records, text_field
+from redraft.corpora.formats.records import (
+    Record,
+    id_field,
+    missing_field,
+    parse_each,
+    read_records,
+    text_field,
+)
 from redraft.corpora.settings import Settings
 
 
 class Columns(Settings):
     source: str = "source"
     target: str = "target"
-    id: str = "id"  # optional in the table
+    id: str = "id"  # optional, unless another name is given
 
 
 def read(piece: Piece, columns: Columns) -> Iterator[Document | Reject]:
-    records = read_records(piece, [columns.source, columns.target, columns.id])
-    return parse_each(records, lambda origin, record: aligned_pair(origin, record, columns))
+    def parse(origin: Origin, record: Record) -> Document:
+        document = aligned_pair(origin, record, columns)
+        if document.name is None and columns.id != Columns().id:
+            raise missing_field(record, columns.id)
+        return document
+
+    return parse_each(read_records(piece, [columns.source, columns.target, columns.id]), parse)
 
 
 def aligned_pair(origin: Origin, record: Record, columns: Columns) -> Document:

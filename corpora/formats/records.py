@@ -69,9 +69,12 @@ def text_field(record: Record, name: str) -> str:
         return value
     if value is not None:
         raise BadRecord("field is not text", f"{name} is {value!r:.80}")
-    if any(_same_name(key, name) for key in record):
-        raise BadRecord("missing field", f"{name} is null")
-    raise BadRecord("missing field", unknown("field", name, record))
+    raise missing_field(record, name)
+
+
+def missing_field(record: Record, name: str) -> BadRecord:
+    is_null = any(_same_name(key, name) for key in record)
+    return BadRecord("missing field", f"{name} is null" if is_null else unknown("field", name, record))
 
 
 def id_field(record: Record, name: str) -> str | None:

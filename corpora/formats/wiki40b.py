@@ -44,7 +44,9 @@ def _article(origin: Origin, record: Record) -> Document:
         body.strip("\r\n") for kind, body in zip(parts[::2], parts[1::2], strict=True) if kind == "PARAGRAPH"
     ]
     name = id_field(record, "wikidata_id")
-    return Document(origin, name and _unwrap(name), "\n".join(bodies).replace("_NEWLINE_", "\n"))
+    return Document(
+        origin, name and _unwrap(name), "\n".join(bodies).replace("\r\n", "\n").replace("_NEWLINE_", "\n")
+    )
 
 
 def _unwrap(value: str) -> str:

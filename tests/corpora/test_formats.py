@@ -155,10 +155,20 @@ def test_clc_takes_the_outermost_edit_and_looks_inside_bare_marks(tmp_path):
     assert (second.name, second.text, second.origin.record) == ("S1", "Bye.", 2)
 
 
-def test_clc_refuses_deep_nesting(tmp_path):
-    (path := tmp_path / "a.xml").write_text(XML.replace("Bye.", "<NS>" * 5000 + "x" + "</NS>" * 5000))
-    _, reject = read("clc-xml", path)
-    assert "deeper than the limit" in reject.detail
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("clc-xml", XML.replace("Bye.", "<NS>" * 5000 + "x" + "</NS>" * 5000), "deeper than the limit"),
+        ("clc-xml", XML.replace("Bye.", "&"), "answer 2: broken or cut short: .* line 5"),
+        ("nucle-sgml", sgml() + sgml()[:50], "cut short"),
+        ("nucle-sgml", "", "no <DOC>"),
+    ],
+    ids=["deep", "ampersand", "cut", "empty"],
+)
+def test_markup_whose_rest_cannot_be_read_fails(tmp_path, name, content, message):
+    (path := tmp_path / "a").write_text(content)
+    with pytest.raises(RedraftError, match=message):
+        read(name, path)
 
 
 def test_nucle_merges_annotators_and_reads_unclear_text_as_a_mark(tmp_path):

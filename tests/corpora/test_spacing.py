@@ -43,6 +43,8 @@ def corrected(found):
         ("One.\n\n[Two.>]\n\nThree.", "One.\n\nThree."),
         ("One. [Two.>]\nThree.", "One.\nThree."),
         ("it is 3[,>.]5 m", "it is 3.5 m"),
+        ("worse[, we>.We] go", "worse. We go"),
+        ("雨だ。行く[>よ]", "雨だ。行くよ"),
         ("([the>] cat)", "(cat)"),
         ("we go[ so>.  So , then] it", "we go. So, then it"),
     ],

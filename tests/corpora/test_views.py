@@ -16,6 +16,9 @@ JOINS = [
     ("We sang[.> and] [They>they] danced.", "We sang|and they danced.", "We sang.|They danced."),
     ("I like [walk. Becouse>walking because] it is.", "I like walking|because it is.", "I like walking.|Because it is."),
     ("I saw a dog[. It>, which] ran.", "I saw a dog,|which ran.", "I saw a dog.|It ran."),
+    ("I ran[.>] [Becuse>because it] is calm.", "I ran|because it is calm.", "I ran.|Because it is calm."),
+    ("I ran[.>,] [Teach>taught] and left.", "I ran,|taught and left.", "I ran.|Taught and left."),
+    ("I ran[.>] [He go>and goes] on.", "I ran|and goes on.", "I ran.|He go on."),
     ("It takes[\nCare> care] of us.", "It takes|care of us.", "It takes|Care of us."),
 ]  # fmt: skip
 
@@ -37,6 +40,7 @@ def test_a_join_is_shared_by_document_rows_and_left_out_of_sentence_rows(marked,
     [
         ("It rained[, we>. We] left. Bye.", "It rained. We left.|Bye."),
         ("My town[.>]\nIt is small.", "My town|It is small."),
+        ("It is fun.\n[Conclution>Conclusion]\nWe go.", "It is fun.|Conclusion|We go."),
         ("One. [Two. >]Three.", "One.||Three."),
         ("One.[> Then] we go.\nTwo[>.]\nThree.", "One.|Then we go.|Two.|Three."),
         ("One[\n\nthen>.\n\nThen] two.", "One.|Then two."),
