@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from redraft.cli.options import Assignments
+from redraft.cli.options import Assignments, Workers
 
 if TYPE_CHECKING:
     from redraft.corpora.manifest import Corpus
@@ -16,9 +16,7 @@ def build(
     recipe: Annotated[str, typer.Argument(help="A YAML file, or the name of a bundled recipe.")],
     out: Annotated[Path, typer.Option(help="The corpus folder to write.")],
     beam_options: Annotated[list[str] | None, typer.Argument(help="Beam options, after `--`.")] = None,
-    workers: Annotated[
-        int | None, typer.Option(min=1, help="Processes to use.", show_default="all cores")
-    ] = None,
+    workers: Workers = None,
     assignments: Assignments = None,
 ) -> None:
     """Turn raw text and learner corpora into Parquet shards."""

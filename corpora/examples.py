@@ -41,12 +41,16 @@ class Example(NamedTuple):
     target_gap: str = ""
 
 
+def row_id(doc_id: str, position: int, annotator: int) -> str:
+    return f"{doc_id}:{position}:{annotator}"
+
+
 def to_table(examples: Sequence[Example], language: str, switches: Sequence[str]) -> pa.Table:
     documents = [example.document for example in examples]
     columns: dict[str, Any] = {name: [e[i] for e in examples] for i, name in enumerate(Example._fields) if i}
     if columns["source"] == columns["target"]:  # encoding the text is most of the work
         columns["source"] = columns["target"] = pa.array(columns["source"], pa.string())
-    columns["id"] = [f"{e.document.id}:{e.position}:{e.annotator}" for e in examples]
+    columns["id"] = [row_id(e.document.id, e.position, e.annotator) for e in examples]
     columns["doc_id"] = [document.id for document in documents]
     columns["record_id"] = [document.name for document in documents]
     for name, value in (("language", language), ("switches", list(switches))):

@@ -5,10 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import loky
-
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.manifest import Corpus
+from redraft.corpora.workers import count_workers
 from redraft.pipelines.chunks import plan_chunks
 from redraft.pipelines.extract import extract
 from redraft.pipelines.folder import claim, commit
@@ -40,8 +39,6 @@ def build(
     """
     if isinstance(recipe, Recipe) and overrides:
         raise RedraftError("overrides apply to a recipe file, not to a Recipe.")
-    if workers is not None and workers < 1:
-        raise RedraftError(f"workers must be at least 1, but it is {workers}.")
     plan = recipe.relative_to(Path.cwd()) if isinstance(recipe, Recipe) else Recipe.load(recipe, overrides)
     chunks = [chunk for name, source in plan.sources.items() for chunk in plan_chunks(name, source)]
     for source in plan.sources.values():
@@ -49,8 +46,7 @@ def build(
             source.views.ci.load_lexicon(
                 source.language
             )  # a mistake in it should show before the work starts
-    worthwhile = 1 + sum(chunk.size for chunk in chunks) // _BYTES_PER_WORKER
-    workers = min(workers or min(loky.cpu_count(), worthwhile), len(chunks))
+    workers = min(count_workers(workers, sum(chunk.size for chunk in chunks), _BYTES_PER_WORKER), len(chunks))
 
     folder = Path(out).absolute()
     with claim(folder) as workspace, start_runner(workers, beam_options) as runner:

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from redraft.corpora.atomic import write_bytes
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.manifest import MANIFEST, Manifest
 from redraft.pipelines.card import data_card
-from redraft.pipelines.shards import write_bytes
 from redraft.pipelines.workspace import Workspace
 
 CARD = "README.md"

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from redraft.corpora.atomic import write_bytes
 from redraft.corpora.examples import Example
 from redraft.corpora.sampling import rank
 from redraft.pipelines.batches import Batch, Part
-from redraft.pipelines.shards import part_file, write_bytes
+from redraft.pipelines.shards import part_file
 
 KEYS, VERDICTS = ".keys.npy", ".verdicts.npy"
 _KEY = np.dtype([("rank", np.uint64), ("target", np.uint64)])

@@ -8,12 +8,13 @@ from typing import Any
 import apache_beam as beam
 import pyarrow.parquet as pq
 
+from redraft.corpora.atomic import replacing
 from redraft.corpora.examples import SCHEMA
 from redraft.corpora.formats.files import sha256
 from redraft.corpora.manifest import Shard, TableSplit
 from redraft.pipelines.keys import VERDICTS, load_array
 from redraft.pipelines.select import KEEP, REASONS
-from redraft.pipelines.shards import REJECTS, SHARD, Receipt, part_file, replacing, write_table
+from redraft.pipelines.shards import REJECTS, SHARD, Receipt, part_file, write_table
 from redraft.pipelines.workspace import Workspace, save_receipt
 
 

@@ -1,8 +1,6 @@
 """Running a job: on this machine's cores, or wherever Beam options send it."""
 
-import gc
 import logging
-import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, as_completed
@@ -11,10 +9,10 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import apache_beam as beam
-import loky
 from apache_beam.options.pipeline_options import PipelineOptions, StandardOptions
 
 from redraft.corpora.errors import RedraftError
+from redraft.corpora.workers import process_pool
 
 T = TypeVar("T")
 Job = Callable[[Any, Sequence[T]], None]  # adds the work on some items to a pipeline
@@ -35,15 +33,9 @@ class Runner:
                 _run(job, items, self.beam_options)
                 return
             count = min(self.shares, len(items))
-            try:
-                for done in as_completed(
-                    [self.pool.submit(_run, job, items[i::count], ()) for i in range(count)]
-                ):
-                    done.result()
-            except loky.BrokenProcessPool as error:
-                raise RedraftError(
-                    "a worker died, perhaps for lack of memory. Try fewer --workers."
-                ) from error
+            shares = [self.pool.submit(_run, job, items[i::count], ()) for i in range(count)]
+            for done in as_completed(shares):
+                done.result()
 
 
 @contextmanager
@@ -69,19 +61,8 @@ def start_runner(workers: int, beam_options: Sequence[str]) -> Iterator[Runner]:
     if workers == 1 or beam_options:
         yield Runner(None, 1, beam_options)
         return
-    # loky starts clean processes without running the caller's main module again.
-    pool = loky.ProcessPoolExecutor(workers, initializer=_prepare_worker)
-    try:
+    with process_pool(workers) as pool:
         yield Runner(pool, workers * _SHARES_PER_WORKER, ())
-    finally:
-        pool.shutdown(kill_workers=True)
-
-
-def _prepare_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent, which ends the workers
-    # A batch is millions of tuples without cycles, which the collector would scan again and again.
-    gc.freeze()
-    gc.set_threshold(200_000)
 
 
 def _run(job: Job[T], items: Sequence[T], beam_options: Sequence[str]) -> None:

@@ -1,10 +1,7 @@
 """Writing a batch's files. Each appears whole or not at all, under a name that a retry reproduces."""
 
-import os
-import uuid
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 import orjson
@@ -12,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import BaseModel
 
+from redraft.corpora.atomic import replacing, write_bytes
 from redraft.corpora.documents import Reject
 from redraft.corpora.examples import Example, to_table
 from redraft.corpora.manifest import Counts
@@ -31,23 +29,6 @@ class Receipt(BaseModel):
 
 def part_file(folder: Path, part: Part, suffix: str) -> Path:
     return folder / part.split / f"{part.name}{suffix}"
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A scratch path that takes the place of `path` once it is written."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        yield scratch
-        os.replace(scratch, path)
-    finally:
-        scratch.unlink(missing_ok=True)
-
-
-def write_bytes(path: Path, content: bytes) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(content)
 
 
 def write_table(path: Path, table: pa.Table, compression: str = "zstd") -> None:

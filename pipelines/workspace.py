@@ -7,8 +7,9 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
+from redraft.corpora.atomic import write_bytes
 from redraft.pipelines.batches import Part
-from redraft.pipelines.shards import RECEIPT, part_file, write_bytes
+from redraft.pipelines.shards import RECEIPT, part_file
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -37,6 +37,10 @@ def _tokenizer() -> Any:
     return spacy.blank("en").tokenizer
 
 
+def token_spans(text: str) -> list[Span]:
+    return [(token.idx, token.idx + len(token)) for token in _tokenizer()(text) if not token.is_space]
+
+
 @lru_cache(maxsize=1 << 16)
 def _is_abbreviation(word: str) -> bool:
     """Whether the stop at the end of `word` belongs to it, as in `Mr.`, `e.g.` or `J.`."""
