@@ -6,21 +6,27 @@ import typer
 
 from redraft.cli.build import build
 from redraft.cli.demo import demo
+from redraft.cli.export import export
+from redraft.cli.score import score
 from redraft.cli.train import train
 from redraft.corpora.errors import RedraftError
 
 EXTRAS = {"torch": "train", "tokenizers": "train", "safetensors": "train"}
 
 app = typer.Typer(
-    help="Build corpora for document-level correction and revision, and train models on them.",
+    help="Build corpora for document-level correction and revision, train models on them, and score.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(score)
+app.command()(export)
 app.command()(demo)
 app.command()(build)
 app.command()(train)
 app.command()(train)
+app.command()(score)
+app.command()(export)
 app.command()(demo)
 
 

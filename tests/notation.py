@@ -77,3 +77,13 @@ def edited_texts(draw):
     places = sorted(draw(st.lists(st.integers(0, len(text)), max_size=10)))
     corrections = st.none() | st.lists(st.sampled_from(_PIECES), max_size=3).map("".join)
     return text, [Edit(a, b, draw(corrections)) for a, b in zip(places[::2], places[1::2], strict=False)]
+
+
+def m2(source, *edits):
+    """The lines of an M2 block. An edit is `start end correction`, or a pair of that and an annotator."""
+    lines = [f"S {source}"]
+    for edit, annotator in (edit if isinstance(edit, tuple) else (edit, 0) for edit in edits):
+        start, end, *correction = edit.split(" ")
+        kind = "noop" if start == "-1" else "UNK" if correction == ["?"] else "R:OTHER"
+        lines.append(f"A {start} {end}|||{kind}|||{' '.join(correction)}|||REQUIRED|||-NONE-|||{annotator}")
+    return [*lines, ""]

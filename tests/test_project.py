@@ -20,6 +20,7 @@ FORBIDDEN = {
         "redraft.scoring",
     ],
     "pipelines": ["torch", "redraft.cli", "redraft.training", "redraft.scoring"],
+    "scoring": ["apache_beam", "torch", "redraft.cli", "redraft.pipelines", "redraft.training"],
     "training": ["apache_beam", "redraft.cli", "redraft.pipelines"],
     "cli": ["apache_beam", "torch"],
 }

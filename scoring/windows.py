@@ -1,0 +1,65 @@
+"""Where two token sequences differ, in windows small enough for ERRANT's quadratic alignment."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+LARGEST = 250  # tokens a side; beyond this ERRANT's rules take minutes
+_SMALL = 60
+_STOPS = (".", "?", "!")
+_SAFE_RUN = 6  # unchanged tokens in a row, which no cheaper alignment gives up
+
+
+class Window(NamedTuple):
+    start: int
+    end: int
+    target_start: int
+    target_end: int
+
+    @property
+    def size(self) -> int:
+        return max(self.end - self.start, self.target_end - self.target_start)
+
+
+def windows(source: Sequence[str], target: Sequence[str]) -> Iterator[Window]:
+    """All changes, in order. Only a window whose sides share no token can be over `LARGEST`."""
+    yield from _narrow(source, target, Window(0, len(source), 0, len(target)), _SAFE_RUN)
+
+
+def _narrow(source: Sequence[str], target: Sequence[str], window: Window, run: int) -> Iterator[Window]:
+    window = _trim(source, target, window)
+    if not window.size:
+        return
+    start, end, target_start, target_end = window
+    # A cut can tip a tie between two alignments, so what may be one sentence is never cut.
+    is_passage = window.size > _SMALL and sum(token in _STOPS for token in source[start:end]) > 2
+    if not run or (window.size <= LARGEST and not (is_passage and run == _SAFE_RUN)):
+        yield window
+        return
+    blocks = Levenshtein.editops(source[start:end], target[target_start:target_end], score_hint=32)
+    for block in blocks.as_matching_blocks():
+        if block.size >= run:  # cut in the middle, so that both neighbours keep a margin
+            at, target_at = (window[i] + x + (block.size + 1) // 2 for i, x in ((0, block.a), (2, block.b)))
+            yield from _narrow(source, target, Window(start, at, target_start, target_at), run // 2)
+            start, target_start = at, target_at
+    yield from _narrow(source, target, Window(start, end, target_start, target_end), run // 2)
+
+
+def _trim(source: Sequence[str], target: Sequence[str], window: Window) -> Window:
+    """ERRANT matches from the end, so a common end goes. A common start stays while it may match later."""
+    first, end, target_first, target_end = window
+    while first < end and target_first < target_end and source[end - 1] == target[target_end - 1]:
+        end, target_end = end - 1, target_end - 1
+    shared = 0
+    while shared < min(end - first, target_end - target_first):
+        if source[first + shared] != target[target_first + shared]:
+            break
+        shared += 1
+    inside = {
+        word.lower() for word in (*source[first + shared : end], *target[target_first + shared : target_end])
+    }
+    size = max(end - first, target_end - target_first)
+    while shared and size - shared < LARGEST and source[first + shared - 1].lower() in inside:
+        shared -= 1
+    return Window(first + shared, end, target_first + shared, target_end)
