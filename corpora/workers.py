@@ -16,6 +16,8 @@ from redraft.corpora.errors import RedraftError
 T = TypeVar("T")
 U = TypeVar("U")
 
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
 
 def count_workers(asked: int | None, work: int, work_per_worker: int) -> int:
     """As many as were asked for, or one a core, but none that would take longer to start than to work."""
@@ -27,7 +29,7 @@ def count_workers(asked: int | None, work: int, work_per_worker: int) -> int:
 @contextmanager
 def process_pool(workers: int) -> Iterator[Executor]:
     """loky starts clean processes without running the caller's main module again, and sees one die."""
-    pool = loky.ProcessPoolExecutor(workers, initializer=_prepare_worker)
+    pool = loky.ProcessPoolExecutor(workers, initializer=_prepare_worker, env=_ONE_THREAD)
     try:
         yield pool
     except loky.BrokenProcessPool as error:

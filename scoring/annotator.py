@@ -40,8 +40,11 @@ def require_model() -> None:
 def _annotator() -> Any:
     import errant
     import spacy
+    from thinc.api import use_ops
 
-    return errant.load("en", spacy.load(MODEL, exclude=["ner", "senter"]))
+    # NumPy's matrix products are several times as fast as those of spaCy's bundled BLIS on recent CPUs.
+    with use_ops("numpy", use_blis=False):
+        return errant.load("en", spacy.load(MODEL, exclude=["ner", "senter"]))
 
 
 def find_edits(pairs: Sequence[tuple[Tokens, Tokens]], workers: int | None = None) -> list[list[TokenEdit]]:

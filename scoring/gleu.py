@@ -1,7 +1,8 @@
 """GLEU (Napoles et al., 2016): n-gram precision, less the n-grams that should have been changed."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,10 +58,8 @@ def _statistics(source: Text, references: Sequence[Text], hypotheses: Sequence[T
     texts = [source, *references, *hypotheses]
     segments = len(source)
     lengths = np.array([[len(segment) for segment in text] for text in texts])
-    numbers: dict[str, int] = {}
-    tokens = np.array(
-        [numbers.setdefault(t, len(numbers)) for t in chain.from_iterable(chain(*texts))], np.int64
-    )
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    tokens = np.fromiter(map(numbers.__getitem__, chain.from_iterable(chain(*texts))), np.int64)
     text_of, segment_of = np.divmod(np.repeat(np.arange(lengths.size), lengths.ravel()), segments)
     room = np.repeat(np.cumsum(lengths), lengths.ravel()) - np.arange(
         len(tokens)
