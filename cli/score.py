@@ -41,6 +41,8 @@ def score(
     """Score hypotheses as the official tools do, beside the unchanged source."""
     from redraft import scoring
 
+    if types and metric in ("m2", "gleu"):
+        raise typer.BadParameter(f"--types does not apply to {metric}.")
     names = [str(path) if path not in hyp[:i] else f"{path} ({i + 1})" for i, path in enumerate(hyp)]
     report = scoring.score(
         metric,

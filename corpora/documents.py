@@ -1,11 +1,12 @@
 """The record that every reader yields: text plus edits at character offsets."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from redraft.corpora.edits import Edit
 
 MAX_CHARACTERS = 1_000_000  # of one document, or one paragraph of an article
+Level = Literal["sentence", "document"]
 
 
 class Origin(NamedTuple):

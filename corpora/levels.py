@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
-from typing import Any, Literal
+from typing import Any
 
-from redraft.corpora.documents import Document, Origin
+from redraft.corpora.documents import Document, Level, Origin
 from redraft.corpora.edits import Edit, in_order, trim_whitespace
 from redraft.corpora.examples import Example, row_id
 from redraft.corpora.joins import is_join
@@ -13,7 +13,6 @@ from redraft.corpora.manifest import Corpus
 from redraft.corpora.sentences import Sentence
 from redraft.corpora.views import sentence_examples
 
-Level = Literal["sentence", "document"]
 Row = dict[str, Any]
 Segment = list[Row]  # one source, with a row for each annotator
 

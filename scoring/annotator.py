@@ -3,20 +3,23 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.util import find_spec
+from itertools import groupby
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.m2 import UNCORRECTED, Block, TokenEdit, apply_token_edits
 from redraft.corpora.workers import count_workers, map_in_order
-from redraft.scoring.windows import LARGEST, windows
+from redraft.scoring.windows import is_unwieldy, windows
 
 MODEL = "en_core_web_sm"
 Tokens = tuple[str, ...]
+Step = tuple[str, int, int, int, int]  # an operation of an alignment, and its span on each side
 Job = tuple[Tokens, list[Tokens]]  # a source, which is parsed once, and its different corrections
 
 TOKENS_PER_WORKER = 12_000  # fewer are parsed before another process has loaded the model
 TOKENS_PER_BATCH = 4000
+_LONGEST_RUN = 40  # changes in a row; the time of ERRANT's merging grows with the fourth power of this
 
 
 class _Token(NamedTuple):
@@ -133,7 +136,7 @@ def _find(source: Tokens, target: Tokens, source_doc: Any, target_doc: Any) -> I
     annotator = _annotator()
     for window in windows(source, target):
         start, end, target_start, target_end = window
-        if window.size > LARGEST:
+        if is_unwieldy(source, target, window):
             steps = [("S", *window)]  # nothing in it is shared, so it is one edit
         else:
             sides = (source_doc[start:end], target_doc[target_start:target_end])
@@ -142,6 +145,19 @@ def _find(source: Tokens, target: Tokens, source_doc: Any, target_doc: Any) -> I
                 (kind, a + start, b + start, c + target_start, d + target_start)
                 for kind, a, b, c, d in annotator.align(*light).align_seq
             ]
-        for edit in annotator.merge(SimpleNamespace(orig=source_doc, cor=target_doc, align_seq=steps)):
+        for edit in annotator.merge(
+            SimpleNamespace(orig=source_doc, cor=target_doc, align_seq=_shorten(steps))
+        ):
             correction = " ".join(target[edit.c_start : edit.c_end])
             yield TokenEdit(edit.o_start, edit.o_end, correction, annotator.classify(edit).type)
+
+
+def _shorten(steps: list[Step]) -> list[Step]:
+    """A long run of changes becomes one edit. ERRANT is quick with mere insertions or deletions."""
+    shortened: list[Step] = []
+    for changes, group in groupby(steps, lambda step: step[0] in "SID"):
+        run = list(group)
+        if changes and len(run) > _LONGEST_RUN and any(step[0] == "S" for step in run):
+            run = [("S", run[0][1], run[-1][2], run[0][3], run[-1][4])]
+        shortened += run
+    return shortened

@@ -11,14 +11,16 @@ from typing import Literal, NamedTuple, TextIO, get_args
 import orjson
 
 from redraft.corpora.atomic import replacing
+from redraft.corpora.documents import Level
 from redraft.corpora.errors import RedraftError, unknown
-from redraft.corpora.levels import Level, Segment, edits_of, own_level, read_documents
+from redraft.corpora.levels import Segment, edits_of, own_level, read_documents
 from redraft.corpora.m2 import Block, format_m2
 from redraft.corpora.manifest import Corpus
 from redraft.corpora.workers import count_workers, map_in_order
 from redraft.scoring import annotator
-from redraft.scoring.token_edits import to_block, words
+from redraft.scoring.token_edits import to_block
 from redraft.scoring.tokens import project
+from redraft.scoring.tokens import tokenise as cut_tokens
 
 Format = Literal["m2", "parallel", "jsonl"]
 Types = Literal["errant", "table"]
@@ -95,6 +97,11 @@ def export(
             )
             table_file.write("doc\tsentences\n")
             table_file.writelines(f"{number}\t{size}\n" for number, size in enumerate(bounds))
+        others = [*out.glob("target.*.txt"), *out.glob("bounds.tsv")] if format == "parallel" else []
+        if stale := [path for path in others if path not in files]:
+            raise RedraftError(
+                f"{stale[0]}: it is from another export, and would pass for part of this one. Remove it."
+            )
     return Exported(files, sum(bounds))
 
 
@@ -118,12 +125,9 @@ def _write_parallel(
         for name, file in files.items():
             text = texts.get(name, "")
             file.write(
-                (" ".join(words(text, language)) if language else _LINE_BREAKS.sub(" ", text).strip()) + "\n"
+                (" ".join(cut_tokens(text, language)) if language else _LINE_BREAKS.sub(" ", text).strip())
+                + "\n"
             )
-    if stale := [path for path in folder.glob("target.*.txt") if path.stem not in files]:
-        raise RedraftError(
-            f"{stale[0]}: it is from another export, and would pass for part of this one. Remove it."
-        )
 
 
 def _m2_converter(corpus: Corpus, table: str, types: Types | None) -> Callable[[list[Segment]], str]:

@@ -72,6 +72,8 @@ def _errant(segments: Segments, options: Options) -> list[Measured]:
 
     texts = [[[line] for line in system.lines] for system in segments.hypotheses if not system.blocks]
     texts += [] if segments.gold else [segments.references]
+    if texts and options.language != "en":
+        raise RedraftError("ERRANT finds edits in English only. Score Japanese with char-f, gleu or m2.")
     sources = [tuple(source.split()) for source in segments.sources]
     pairs = [
         (s, tuple(text.split()))

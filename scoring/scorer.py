@@ -1,13 +1,14 @@
 """`score`: from files or lines to a report."""
 
-import math
+import os
 from collections.abc import Collection, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
 import numpy as np
 
+from redraft.corpora.documents import Level
 from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.languages import LANGUAGES
 from redraft.scoring import significance
@@ -15,9 +16,7 @@ from redraft.scoring.comparison import Mode, Tier, by_tier
 from redraft.scoring.inputs import Input, Text, read_bounds
 from redraft.scoring.metrics import METRICS, Measured, Options, Unit
 from redraft.scoring.report import Report, Score
-from redraft.scoring.segments import Segments, guess_language
-
-Level = Literal["sentence", "document"]
+from redraft.scoring.segments import Segments, fill_gaps, guess_language
 
 
 def score(
@@ -62,12 +61,18 @@ def score(
     ):
         if is_given and option not in chosen.options:
             raise RedraftError(f"--{option} does not apply to {metric}.")
-    if beta is not None and not 0 < beta < math.inf:
-        raise RedraftError(f"--beta must be a positive number, but it is {beta}.")
+    if beta is not None and not 0 < beta <= 1000:
+        raise RedraftError(f"--beta must be over 0 and at most 1000, but it is {beta}.")
 
     if not isinstance(hypotheses, Mapping):
         hypotheses = {str(hypotheses) if isinstance(hypotheses, str | Path) else "hypothesis": hypotheses}
     texts = [references] if isinstance(references, str | Path) else references
+    if not isinstance(references, str | Path) and any(
+        isinstance(t, str) and not os.path.exists(t) for t in texts
+    ):
+        raise RedraftError(
+            f"no such file in {texts!r:.200}. A reference is a file or a list of lines: [[line, ...]]."
+        )
     systems = [Input.load(text, name) for name, text in hypotheses.items()]
     golds = [Input.load(text, f"reference {number}") for number, text in enumerate(texts, 1)]
     original = None if source is None else Input.load(source, "source")
@@ -80,11 +85,12 @@ def score(
     by_words = "raw" in chosen.options and (metric != "gleu" or unit == "word")
     if by == "document" and sizes:
         separator = "" if language == "ja" and not by_words else " "
+        golds = fill_gaps(golds, sizes)
         systems, golds = ([text.joined(sizes, separator) for text in group] for group in (systems, golds))
         original = original and original.joined(sizes, separator)
     segments = Segments.gather(original, golds, systems)
     if by_words and raw:
-        segments = segments.tokenised()
+        segments = segments.tokenised(language)
     elif by_words:
         segments.require_tokenised([*golds, *filter(None, [original])])
         if original and segments.gold:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.m2 import Block, apply_token_edits
@@ -54,7 +55,7 @@ class Segments:
             list(hypotheses),
         )
 
-    def tokenised(self) -> "Segments":
+    def tokenised(self, language: str) -> "Segments":
         """Raw text cut as the reference is, or all of it alike if the references are raw too."""
         if self.gold:
             sources, references = self.sources, self.references
@@ -63,9 +64,9 @@ class Segments:
                 for b in self.gold
             ]
         else:
-            cut = [tokenise(source) for source in self.sources]
+            cut = [tokenise(source, language) for source in self.sources]
             guides = [
-                [*(project(text, [s]) for text in texts), s]
+                [*(project(text, [s], language) for text in texts), s]
                 for s, texts in zip(cut, self.references, strict=True)
             ]
             sources = [" ".join(tokens) for tokens in cut]
@@ -73,18 +74,36 @@ class Segments:
         hypotheses = [
             h
             if h.blocks
-            else replace(h, lines=[" ".join(project(*x)) for x in zip(h.lines, guides, strict=True)])
+            else replace(
+                h, lines=[" ".join(project(*x, language)) for x in zip(h.lines, guides, strict=True)]
+            )
             for h in self.hypotheses
         ]
         return Segments(sources, self.gold, references, hypotheses)
 
     def require_tokenised(self, others: Sequence[Input]) -> None:
+        excused = self.sources if self.gold else [""] * len(self.sources)
         for text in (*self.hypotheses, *others):
-            if not text.blocks and (found := first_untokenised(text.lines, self.sources)):
+            if not text.blocks and (found := first_untokenised(text.lines, excused)):
                 raise RedraftError(
-                    f"{text.name}, line {found[0]}: the text is not tokenised as the source is "
-                    f"(see {found[1]!r}). Score untokenised text with --raw."
+                    f"{text.name}, line {found[0]}: the text is not tokenised (see {found[1]!r:.40}). "
+                    "Score untokenised text with --raw."
                 )
+
+
+def fill_gaps(references: Sequence[Input], sizes: Sequence[int]) -> list[Input]:
+    """A sentence that one reference lacks is taken from another, or its document would seem to delete it."""
+    if any(reference.blocks or len(reference.lines) != sum(sizes) for reference in references):
+        return list(references)
+    present = [next(filter(str.strip, row), "") for row in zip(*(r.lines for r in references), strict=True)]
+    filled = []
+    for reference in references:
+        lines = list(reference.lines)
+        for start, end in pairwise(accumulate(sizes, initial=0)):
+            if any(map(str.strip, lines[start:end])):  # a document that it lacks altogether stays absent
+                lines[start:end] = [lines[i] if lines[i].strip() else present[i] for i in range(start, end)]
+        filled.append(replace(reference, lines=lines))
+    return filled
 
 
 def guess_language(lines: Sequence[str]) -> str:

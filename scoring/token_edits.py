@@ -5,23 +5,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 
 from redraft.corpora.edits import Edit, apply_edits
-from redraft.corpora.languages.english import token_spans
 from redraft.corpora.languages.stops import Span
 from redraft.corpora.m2 import UNCORRECTED, Block, TokenEdit
-from redraft.scoring.tokens import TYPOGRAPHY
-
-
-def cut(text: str, language: str) -> tuple[str, list[Span]]:
-    """The text as M2 spells it, and its tokens: spaCy's for English, and characters for Japanese."""
-    if language == "ja":
-        return text, [character.span() for character in re.finditer(r"\S", text)]
-    plain = text.translate(TYPOGRAPHY)
-    return plain, token_spans(plain)
-
-
-def words(text: str, language: str) -> list[str]:
-    plain, spans = cut(text, language)
-    return [plain[start:end] for start, end in spans]
+from redraft.scoring.tokens import cut, tokenise
 
 
 def to_block(source: str, annotations: Mapping[int, Sequence[Edit]], language: str) -> Block:
@@ -37,7 +23,7 @@ def to_block(source: str, annotations: Mapping[int, Sequence[Edit]], language: s
     for annotator, edits in annotations.items():
         corrections = []
         for start, end, text, kind in _grow(source, edits, spans, language == "en"):
-            edit = _minimise(tokens, *covered(start, end), words(text or "", language), kind)
+            edit = _minimise(tokens, *covered(start, end), tokenise(text or "", language), kind)
             if edit.start < edit.end or edit.correction:
                 corrections.append(edit)
         places = [edit[:2] for edit in corrections]

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, filterfalse, pairwise
 
 from rapidfuzz.distance import Levenshtein
 
 from redraft.corpora.languages.english import token_spans
+from redraft.corpora.languages.stops import Span
 
 # The GEC paper's reference files have these typographic characters in ASCII. Each maps to one character.
 _PLAIN = {
@@ -22,22 +23,34 @@ _PLAIN = {
 TYPOGRAPHY = str.maketrans(
     {mark: plain for marks, plain in _PLAIN.items() for mark in marks} | {"\u200b": " ", "\u0650": " "}
 )
-_GLUED = re.compile(r"(.*\w)([.,;:!?]|n't|'s)")
+_GLUED = re.compile(r"[^\W\d]{2}[.,;:!?]\Z|\w(?:n't|'s)\Z|\w[。、]")
 
 
-def tokenise(text: str) -> list[str]:
-    plain = text.translate(TYPOGRAPHY)
-    return [plain[start:end] for start, end in token_spans(plain)]
+def _plain(text: str, language: str) -> str:
+    return text if language == "ja" else text.translate(TYPOGRAPHY)
 
 
-def project(text: str, guides: Sequence[Sequence[str]]) -> list[str]:
+def cut(text: str, language: str) -> tuple[str, list[Span]]:
+    """The text as M2 spells it, and its tokens: spaCy's for English, and characters for Japanese."""
+    plain = _plain(text, language)
+    return plain, [found.span() for found in re.finditer(r"\S", plain)] if language == "ja" else token_spans(
+        plain
+    )
+
+
+def tokenise(text: str, language: str = "en") -> list[str]:
+    plain, spans = cut(text, language)
+    return [plain[start:end] for start, end in spans]
+
+
+def project(text: str, guides: Sequence[Sequence[str]], language: str = "en") -> list[str]:
     """Tokenise `text` as the `guides` do wherever it has their characters; a later guide overrules.
 
     A space in the text always parts tokens (`my self`), and letters that it runs together stay together
     (`myself`) unless the tokenizer parts them too (`do|n't`).
     """
-    plain = text.translate(TYPOGRAPHY)
-    tokens = tokenise(plain)
+    plain = _plain(text, language)
+    tokens = tokenise(plain, language)
     letters = "".join(tokens)
     written = list(letters)
     spaces = {0, *accumulate(map(len, plain.split()))}
@@ -46,9 +59,7 @@ def project(text: str, guides: Sequence[Sequence[str]]) -> list[str]:
     for guide in guides:
         theirs = "".join(guide)
         bounds = {0, *accumulate(map(len, guide))}
-        shared = Levenshtein.editops(
-            letters, theirs.translate(TYPOGRAPHY), score_hint=32
-        ).as_matching_blocks()
+        shared = Levenshtein.editops(letters, _plain(theirs, language), score_hint=32).as_matching_blocks()
         for start, their_start, size in shared:
             shift = their_start - start
             # Between two places where both end a token, the text is the guide's, and is cut as that is.
@@ -61,18 +72,20 @@ def project(text: str, guides: Sequence[Sequence[str]]) -> list[str]:
                     cuts.update(
                         at for at in inside if at + shift in bounds and not letters[at - 1 : at + 1].isalpha()
                     )
-            cuts.update(agreed[1:-1])
+            # Where a correction joined `can not` to `cannot`, the source must not part them again.
+            cuts.update(
+                at for at in agreed[1:-1] if language == "ja" or not letters[at - 1 : at + 1].isalpha()
+            )
     return ["".join(written[start:end]) for start, end in pairwise(sorted(cuts | spaces))]
 
 
 def first_untokenised(lines: Sequence[str], sources: Sequence[str]) -> tuple[int, str] | None:
-    """A line number and a word, if punctuation that the source sets apart is mostly attached in `lines`."""
+    """A line number and a word, if most punctuation is attached to words. Tokens of `sources` are excused."""
     attached, apart = [], 0
     for number, (line, source) in enumerate(zip(lines, sources, strict=True), 1):
-        known = set(source.split())
-        for word in line.split():
-            if word in known:
-                apart += word in ".,;:!?"
-            elif not word.isalpha() and (glued := _GLUED.fullmatch(word)) and set(glued.groups()) <= known:
+        for word in filterfalse(str.isalpha, line.split()):
+            if word in ".,;:!?。、":
+                apart += 1
+            elif _GLUED.search(word) and word not in source.split():
                 attached.append((number, word))
     return attached[0] if len(attached) > apart else None

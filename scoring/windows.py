@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import LCSseq, Levenshtein
 
-LARGEST = 250  # tokens a side; beyond this ERRANT's rules take minutes
+_LARGEST = 250  # tokens a side; beyond this ERRANT's rules take minutes
 _SMALL = 60
 _STOPS = (".", "?", "!")
 _SAFE_RUN = 6  # unchanged tokens in a row, which no cheaper alignment gives up
@@ -23,8 +23,15 @@ class Window(NamedTuple):
 
 
 def windows(source: Sequence[str], target: Sequence[str]) -> Iterator[Window]:
-    """All changes, in order. Only a window whose sides share no token can be over `LARGEST`."""
+    """All changes, in order. Only a window whose sides share no token can be unwieldy."""
     yield from _narrow(source, target, Window(0, len(source), 0, len(target)), _SAFE_RUN)
+
+
+def is_unwieldy(source: Sequence[str], target: Sequence[str], window: Window) -> bool:
+    """Too long for ERRANT, or long and mostly different, where its search for reorderings is slowest."""
+    old, new = source[window.start : window.end], target[window.target_start : window.target_end]
+    shorter = min(len(old), len(new))
+    return window.size > _LARGEST or (shorter > _SMALL and 2 * LCSseq.similarity(old, new) < shorter)
 
 
 def _narrow(source: Sequence[str], target: Sequence[str], window: Window, run: int) -> Iterator[Window]:
@@ -32,9 +39,9 @@ def _narrow(source: Sequence[str], target: Sequence[str], window: Window, run: i
     if not window.size:
         return
     start, end, target_start, target_end = window
-    # A cut can tip a tie between two alignments, so what may be one sentence is never cut.
+    # A cut can tip a tie between two alignments, so what may be one sentence is not cut without need.
     is_passage = window.size > _SMALL and sum(token in _STOPS for token in source[start:end]) > 2
-    if not run or (window.size <= LARGEST and not (is_passage and run == _SAFE_RUN)):
+    if not run or not ((is_passage and run == _SAFE_RUN) or is_unwieldy(source, target, window)):
         yield window
         return
     blocks = Levenshtein.editops(source[start:end], target[target_start:target_end], score_hint=32)
@@ -60,6 +67,6 @@ def _trim(source: Sequence[str], target: Sequence[str], window: Window) -> Windo
         word.lower() for word in (*source[first + shared : end], *target[target_first + shared : target_end])
     }
     size = max(end - first, target_end - target_first)
-    while shared and size - shared < LARGEST and source[first + shared - 1].lower() in inside:
+    while shared and size - shared < _LARGEST and source[first + shared - 1].lower() in inside:
         shared -= 1
     return Window(first + shared, end, target_first + shared, target_end)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Any
 
 from redraft.corpora.edits import Edit
@@ -27,6 +28,7 @@ _OPENERS = re.compile(
 )
 _AFTER_CONNECTIVE = re.compile(r" *(,?)[^\S\n]*")
 _FIRST_WORD = re.compile(r"[\"'“‘(\[]*(\w+)")
+_LONG_RUN = re.compile(r"\S{256}")
 _REACH = 64  # characters of a word that are looked at
 
 
@@ -38,7 +40,10 @@ def _tokenizer() -> Any:
 
 
 def token_spans(text: str) -> list[Span]:
-    return [(token.idx, token.idx + len(token)) for token in _tokenizer()(text) if not token.is_space]
+    """spaCy takes quadratic time in a run without spaces, so one longer than any word is cut first."""
+    cuts = [0, *(run.end() for run in _LONG_RUN.finditer(text)), len(text)]
+    pieces = ((start, _tokenizer()(text[start:end])) for start, end in pairwise(cuts))
+    return [(at + t.idx, at + t.idx + len(t)) for at, tokens in pieces for t in tokens if not t.is_space]
 
 
 @lru_cache(maxsize=1 << 16)

@@ -9,7 +9,7 @@ from redraft.corpora.errors import RedraftError
 from redraft.corpora.m2 import apply_token_edits
 from redraft.scoring import annotator, score
 from redraft.scoring.tokens import tokenise
-from redraft.scoring.windows import LARGEST, windows
+from redraft.scoring.windows import is_unwieldy, windows
 from tests.notation import m2
 
 SAMPLE = Path(__file__).parents[2] / "pipelines/recipes/sample/essays.train.jsonl"
@@ -50,12 +50,14 @@ def test_a_long_document_with_two_changes_has_two_edits(errant):
     assert score("errant", [" ".join(target)], [reference]).systems[0].counts == (2, 0, 0)
 
 
-@pytest.mark.parametrize("target", [["we", "go", "."] * 400, [f"x{i}" for i in range(900)], []])
+@pytest.mark.parametrize(
+    "target", [["we", "go", "."] * 400, [f"x{i}" for i in range(900)], [f"x{i}" for i in range(55)], []]
+)
 def test_wild_output_is_aligned_in_bounded_windows(errant, target):
     source = [word for i in range(100) for word in ("we", f"w{i}", ".")]
     for window in windows(source, target):
         shared = set(source[window.start : window.end]) & set(target[window.target_start : window.target_end])
-        assert window.size <= LARGEST or not shared
+        assert not is_unwieldy(source, target, window) or not shared
     [edits] = annotator.find_edits([(tuple(source), tuple(target))])
     assert apply_token_edits(source, edits) == target
 

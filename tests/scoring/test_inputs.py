@@ -92,3 +92,9 @@ def test_m2_reads_back_as_written_and_damage_gives_our_own_error(tokens, annotat
             (text[:at] + data.draw(st.sampled_from(["", "9", "|", "\n"])) + text[at + 1 :]).split("\n"),
             "file",
         )
+
+
+def test_a_missing_reference_deletes_no_sentence_of_its_document():
+    right = ["He goes to school daily .", "She runs in the park now ."]
+    source = ["He go to school daily .", "She run in the park now ."]
+    assert score("gleu", right, [right, [right[0], None], [None, None]], source, bounds=[2]).score == 1

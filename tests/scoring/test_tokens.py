@@ -43,3 +43,25 @@ def test_tokenisation_is_no_edit_with_raw_and_is_refused_without(errant, metric)
 def test_a_correction_is_cut_as_the_reference_cuts_it():
     reference = m2("a well know shed .", "1 3 well-known")
     assert score("m2", ["a well-known shed."], [reference], raw=True).systems[0].counts == (1, 0, 0)
+
+
+def test_a_join_that_the_reference_wants_is_an_edit():
+    reference = m2("I can not go .", "1 3 cannot")
+    assert score("m2", ["I cannot go."], [reference], raw=True).systems[0].counts == (1, 0, 0)
+
+
+def test_raw_text_on_every_side_is_refused_too():
+    with pytest.raises(RedraftError, match=r"reference 1, line 1: .*--raw"):
+        score("gleu", ["I like cats ."], [["I like cats."]], ["I like cat."])
+    assert score("gleu", ["I like cats ."], [["I like cats."]], ["I like cat."], raw=True).score == 1
+
+
+@pytest.mark.parametrize(
+    "reference", [m2("私 わ 学 生 、 だ 。", "1 2 は"), m2("私 わ 学生 、 だ 。", "1 2 は")]
+)
+def test_japanese_against_m2_of_characters_or_words(reference):
+    assert score("m2", ["私は学生、だ。"], [reference], raw=True).systems[0].counts == (1, 0, 0)
+    with pytest.raises(RedraftError, match="--raw"):
+        score("m2", ["私は学生、だ。"], [reference])
+    with pytest.raises(RedraftError, match="English only"):
+        score("errant", ["私は学生、だ。"], [reference], raw=True)
