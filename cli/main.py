@@ -11,7 +11,7 @@ from redraft.cli.score import score
 from redraft.cli.train import train
 from redraft.corpora.errors import RedraftError
 
-EXTRAS = {"torch": "train", "tokenizers": "train", "safetensors": "train"}
+EXTRAS = dict.fromkeys(["torch", "tokenizers", "safetensors", "tensorboard", "huggingface_hub"], "train")
 
 app = typer.Typer(
     help="Build corpora for document-level correction and revision, train models on them, and score.",

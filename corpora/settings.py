@@ -66,13 +66,15 @@ def parse_overrides(assignments: Sequence[str]) -> dict[str, Any]:
     return overrides
 
 
-def load_settings(kind: type[S], path: Path, overrides: Mapping[str, Any] | None = None) -> S:
-    """Read a YAML file, apply overrides by dotted key (a number indexes a list), and check the result."""
-    try:
-        with path.open("rb") as file:
-            tree = yaml.load(file, _Loader)
-    except (yaml.YAMLError, RecursionError) as error:
-        raise RedraftError(f"{path}: not valid YAML: {error}") from error
+def load_settings(
+    kind: type[S], path: Path, overrides: Mapping[str, Any] | None = None, bases: Path | None = None
+) -> S:
+    """Read a YAML file, apply overrides by dotted key, and check the result.
+
+    In a key, a number indexes a list and `*` stands for every entry. Given a folder of `bases`, the file may
+    build on one of them, or on another file, with `extends`.
+    """
+    tree = _read(path, bases, ())
     for key, value in (overrides or {}).items():
         try:
             tree = _replace(tree, key.split("."), value)
@@ -98,6 +100,27 @@ def check_settings(kind: type[S], tree: Any, origin: str) -> S:
         raise RedraftError("\n".join(lines)) from error
 
 
+def _read(path: Path, bases: Path | None, seen: tuple[Path, ...]) -> Any:
+    try:
+        with path.open("rb") as file:
+            tree = yaml.load(file, _Loader)
+    except (yaml.YAMLError, RecursionError) as error:
+        raise RedraftError(f"{path}: not valid YAML: {error}") from error
+    if not (bases and isinstance(tree, dict) and "extends" in tree):
+        return tree
+    name = str(tree.pop("extends"))
+    base = find_recipe(path.parent / name if (path.parent / name).is_file() else name, bases)
+    if base.resolve() in seen:
+        raise RedraftError(f"{path}: extends: the recipes extend one another in a circle.")
+    return _merge(_read(base, bases, (*seen, base.resolve())), tree)
+
+
+def _merge(base: Any, changes: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    return base | {key: _merge(base.get(key), value) for key, value in changes.items()}
+
+
 def _replace(tree: Any, keys: list[str], value: Any) -> Any:
     """Copy along the path, so that parts shared through YAML anchors change in one place only."""
     if not keys:
@@ -107,5 +130,6 @@ def _replace(tree: Any, keys: list[str], value: Any) -> Any:
         items[int(keys[0])] = _replace(tree[int(keys[0])], keys[1:], value)
         return items
     entries = {**(tree or {})}
-    entries[keys[0]] = _replace(entries.get(keys[0]), keys[1:], value)
+    for key in entries if keys[0] == "*" else keys[:1]:
+        entries[key] = _replace(entries.get(key), keys[1:], value)
     return entries

@@ -1,4 +1,4 @@
-"""What the trainer reports, to the run's log and to the caller."""
+"""What the trainer reports, to the run's logs and to the caller."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,7 +12,8 @@ class Preparing:
 @dataclass(frozen=True)
 class StageStarted:
     stage: str
-    steps: int
+    step: int  # over 0 when it resumes
+    steps: int | None  # none if only time limits it
     examples: int
     too_long: int
     validation_examples: int
@@ -23,9 +24,10 @@ class StageStarted:
 class Stepped:
     stage: str
     step: int  # from 1, within the stage
-    loss: float  # nats a target token, with label smoothing and dropout
+    spent: float  # the share of the stage's budget
+    loss: float  # nats a label, with label smoothing and dropout
     learning_rate: float
-    tokens: int  # source and target, without padding
+    tokens: int  # read by the encoders and the decoder, without padding
     seconds: float
 
 
@@ -33,8 +35,17 @@ class Stepped:
 class Validated:
     stage: str
     step: int  # 0 before the stage's first update
-    loss: float  # nats a target token, without label smoothing or dropout
+    loss: float  # nats a label, without label smoothing or dropout
 
 
-Event = Preparing | StageStarted | Stepped | Validated
+@dataclass(frozen=True)
+class StageEnded:
+    stage: str
+    step: int
+    stopped_early: bool
+    kept: list[int]  # the steps whose weights, averaged, it hands on
+    loss: float | None  # their validation loss
+
+
+Event = Preparing | StageStarted | Stepped | Validated | StageEnded
 Report = Callable[[Event], None]

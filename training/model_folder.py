@@ -5,24 +5,36 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor
 
+from redraft.corpora.atomic import write_bytes
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.settings import Settings, check_settings
-from redraft.training.layers import ModelSettings
-from redraft.training.transformer import Transformer
-from redraft.training.vocabulary import Vocabulary
+from redraft.training.model.settings import ModelSettings
+from redraft.training.model.transformer import Transformer
+from redraft.training.vocabulary import SpecialTokens, Vocabulary
 
 FORMAT_VERSION = 1
 CONFIG, WEIGHTS, VOCABULARY = FILES = ("config.json", "model.safetensors", "tokenizer.json")
-IN_RUN = "model"  # the model folder's name within a run folder
+IN_RUN, CHECKPOINT = "model", "checkpoint"  # the model folders within a run folder
+OPTIMISER = "optimiser/"  # begins the names of a checkpoint's other tensors
+
+
+class TrainedOn(Settings):
+    """What a table taught the model, which decides how it is given new text."""
+
+    view: str
+    tasks: list[str]
 
 
 class ModelConfig(Settings):
     format_version: int = FORMAT_VERSION
     language: str
     model: ModelSettings
+    tokens: SpecialTokens
+    trained_on: list[dict[str, TrainedOn]]  # each stage's tables
     corpus_fingerprint: str
     recipe: dict[str, Any]  # a record of the training; loading does not depend on it
 
@@ -35,19 +47,17 @@ class Model:
 
     @classmethod
     def load(cls, path: str | Path) -> "Model":
-        """Open a model folder or a run folder. The network comes in evaluation mode."""
-        folders = [folder for folder in (Path(path), Path(path) / IN_RUN) if (folder / CONFIG).is_file()]
-        if not folders:
-            raise RedraftError(f"{path}: not a model or a finished run: no {CONFIG}. Run `redraft train`.")
-        config = _read_config(folders[0] / CONFIG)
-        vocabulary = Vocabulary.load(folders[0] / VOCABULARY)
-        network = Transformer(config.model, len(vocabulary))
+        """Open a model folder or a finished run. The network comes on the CPU, in evaluation mode."""
+        folder = find_model(Path(path))
+        config = read_config(folder / CONFIG)
+        vocabulary = Vocabulary.load(folder / VOCABULARY, config.tokens)
+        network = Transformer(config.model, len(vocabulary), vocabulary.outputs)
         try:
-            network.load_state_dict(load_file(folders[0] / WEIGHTS))
-        except (OSError, SafetensorError, RuntimeError) as error:
+            network.load_state_dict(read_tensors(folder / WEIGHTS)[0])
+        except RuntimeError as error:
             raise RedraftError(
-                f"{folders[0] / WEIGHTS}: missing, damaged, or from another model than {CONFIG} and "
-                f"{VOCABULARY}. Copy the folder again, whole. ({' '.join(str(error).split()):.200})"
+                f"{folder / WEIGHTS}: from another model than {CONFIG} and {VOCABULARY}. "
+                f"Copy the folder again, whole. ({' '.join(str(error).split()):.200})"
             ) from error
         return cls(config, vocabulary, network.eval())
 
@@ -56,23 +66,62 @@ class Model:
         for name in FILES:
             if (folder / name).exists():
                 raise RedraftError(f"{folder / name}: exists already. Save the model to another folder.")
-        folder.mkdir(parents=True, exist_ok=True)
         # safetensors' own save_file makes a file that only its owner can read.
-        (folder / WEIGHTS).write_bytes(save(self.network.state_dict()))
-        self.vocabulary.save(folder / VOCABULARY)
-        # Last, so that a folder with a config is complete.
-        (folder / CONFIG).write_text(self.config.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        write_bytes(folder / WEIGHTS, save(self.network.state_dict()))
+        describe(folder, self.config, self.vocabulary)
 
 
-def _read_config(path: Path) -> ModelConfig:
+def describe(folder: Path, config: ModelConfig, vocabulary: Vocabulary) -> None:
+    """Write all but the weights. The config comes last, so that a model folder that has one is complete."""
+    vocabulary.save(folder / VOCABULARY)
+    write_bytes(folder / CONFIG, f"{config.model_dump_json(indent=2)}\n".encode())
+
+
+def find_model(path: Path, unfinished: bool = False) -> Path:
+    for folder in (path, path / IN_RUN, *([path / CHECKPOINT] if unfinished else [])):
+        if (folder / CONFIG).is_file():
+            return folder
+    hint = (
+        f"Its last checkpoint is the model {path / CHECKPOINT}."
+        if (path / CHECKPOINT / WEIGHTS).exists()
+        else "Run `redraft train`."
+    )
+    raise RedraftError(f"{path}: not a model or a finished run: no {CONFIG}. {hint}")
+
+
+def read_config(path: Path) -> ModelConfig:
+    return check_settings(ModelConfig, read_versioned(path, "model", FORMAT_VERSION), str(path))
+
+
+def read_versioned(path: Path, kind: str, newest: int) -> dict[str, Any]:
     try:
-        stored = json.loads(path.read_bytes())
-        newer = stored["format_version"] > FORMAT_VERSION
+        stored: dict[str, Any] = json.loads(path.read_bytes())
+        newer = stored["format_version"] > newest
     except (ValueError, KeyError, TypeError) as error:
-        raise RedraftError(f"{path}: not the config of a Redraft model, or a damaged one: {error}") from error
+        raise RedraftError(f"{path}: not of a Redraft {kind}, or damaged: {error}") from error
     if newer:
         raise RedraftError(
-            f"{path}: the model has format version {stored['format_version']}, and this Redraft reads up to "
-            f"{FORMAT_VERSION}. Upgrade Redraft."
+            f"{path}: the {kind} has format version {stored['format_version']}, and this Redraft reads up to "
+            f"{newest}. Upgrade Redraft."
         )
-    return check_settings(ModelConfig, stored, str(path))
+    return stored
+
+
+def read_tensors(
+    path: Path, with_optimiser: bool = False
+) -> tuple[dict[str, Tensor], dict[str, Tensor], dict[str, str]]:
+    """The weights, the optimiser's state if it is wanted, and the metadata."""
+    try:
+        with safe_open(path, "pt") as file:
+            names = list(file.keys())
+            weights = {name: file.get_tensor(name) for name in names if not name.startswith(OPTIMISER)}
+            others = [name for name in names if with_optimiser and name.startswith(OPTIMISER)]
+            return (
+                weights,
+                {name.removeprefix(OPTIMISER): file.get_tensor(name) for name in others},
+                file.metadata(),
+            )
+    except (OSError, SafetensorError) as error:
+        raise RedraftError(
+            f"{path}: missing or damaged. Weights are read from safetensors only. ({error})"
+        ) from error

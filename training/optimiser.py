@@ -1,49 +1,106 @@
-"""AdamW with gradient clipping, and a learning rate that is a function of the step."""
+"""One update of the weights from several batches, in one process or many."""
 
-from typing import Literal
+from collections.abc import Sequence
+from contextlib import nullcontext
+from typing import Annotated, Literal
 
+import numpy as np
+import torch
 from pydantic import Field, NonNegativeInt, PositiveInt
 from torch import Tensor, nn, optim
 
 from redraft.corpora.settings import Settings
+from redraft.training.machine import Machine
+from redraft.training.model.packing import on_device
+from redraft.training.model.settings import Rate
+from redraft.training.model.transformer import Batch, Transformer
+
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
 class OptimiserSettings(Settings):
-    steps: PositiveInt
-    learning_rate: float = Field(5e-4, gt=0, le=1)
+    optimiser: Literal["adam", "radam"] = "adam"
+    learning_rate: float = Field(default=5e-4, gt=0, le=1)
     warmup: NonNegativeInt = 100
     schedule: Literal["linear", "inverse_sqrt", "constant"] = "linear"
-    weight_decay: float = Field(0.01, ge=0, allow_inf_nan=False)
-    clip_norm: float = Field(1.0, gt=0, allow_inf_nan=False)
+    betas: tuple[Rate, Rate] = (0.9, 0.98)
+    weight_decay: float = Field(default=0.01, ge=0, allow_inf_nan=False)
+    clip_norm: Positive = 1.0
+    label_smoothing: Rate = 0.1
+    accumulate: PositiveInt = 1  # batches in a step, in each process
 
-    def rate(self, step: int) -> float:
-        """The learning rate of a step, counted from 1. It peaks at the last step of the warm-up."""
+    def rate(self, step: int, spent: float) -> float:
+        """The learning rate of a step, counted from 1, before which the share `spent` of the budget is gone."""
         peak = max(1, self.warmup)
-        if step <= peak:
-            return self.learning_rate * step / peak
         match self.schedule:
             case "linear":
-                return self.learning_rate * (self.steps + 1 - step) / (self.steps + 1 - peak)
+                decay = 1 - spent
             case "inverse_sqrt":
-                return self.learning_rate * float((peak / step) ** 0.5)
+                decay = min(1.0, (peak / step) ** 0.5)
             case "constant":
-                return self.learning_rate
+                decay = 1.0
+        return self.learning_rate * min(1.0, step / peak) * decay
 
 
 class Optimiser:
-    def __init__(self, network: nn.Module, settings: OptimiserSettings) -> None:
-        self._settings = settings
-        self._parameters = list(network.parameters())
+    def __init__(self, network: Transformer, settings: OptimiserSettings, machine: Machine) -> None:
+        self._settings, self._machine = settings, machine
+        self._parameters = dict(network.named_parameters())
         groups = [
-            {"params": [p for p in self._parameters if p.dim() > 1], "weight_decay": settings.weight_decay},
-            {"params": [p for p in self._parameters if p.dim() == 1], "weight_decay": 0.0},
+            {
+                "params": [p for p in network.parameters() if p.dim() > 1],
+                "weight_decay": settings.weight_decay,
+            },
+            {"params": [p for p in network.parameters() if p.dim() == 1], "weight_decay": 0.0},
         ]
-        self._adam = optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+        self._optimiser = (
+            optim.AdamW(groups, betas=settings.betas, fused=True)
+            if settings.optimiser == "adam"
+            else optim.RAdam(groups, betas=settings.betas, decoupled_weight_decay=True, foreach=True)
+        )
+        self._network: nn.Module = network
+        self._shared = None
+        if machine.processes > 1:  # a batch without context leaves the context parts without a gradient
+            self._network = self._shared = nn.parallel.DistributedDataParallel(
+                network, broadcast_buffers=False, find_unused_parameters=network.settings.is_multi_encoder
+            )
 
-    def descend(self, loss: Tensor, step: int) -> None:
-        loss.backward()  # type: ignore[no-untyped-call]
-        nn.utils.clip_grad_norm_(self._parameters, self._settings.clip_norm)
-        for group in self._adam.param_groups:
-            group["lr"] = self._settings.rate(step)
-        self._adam.step()
-        self._adam.zero_grad()
+    def step(self, batches: Sequence[tuple[Batch, int]], rate: float) -> Tensor:
+        """Descend on batches, each with the seed of its dropout. The host never waits for the device.
+
+        Returns this process's share of the mean loss a label, or NaN if the gradient was not finite.
+        """
+        machine = self._machine
+        own = np.array(sum(batch.size for batch, _ in batches), np.float32)
+        labels = machine.sum(on_device(own, machine.device))
+        self._network.train()
+        total = torch.zeros((), device=machine.device)
+        for i, (batch, seed) in enumerate(batches, 1):
+            torch.manual_seed(seed)
+            with self._shared.no_sync() if self._shared and i < len(batches) else nullcontext():
+                with machine.autocast():
+                    loss = self._network(batch, self._settings.label_smoothing) / labels
+                (loss * machine.processes).backward()  # DDP takes the mean of the processes' gradients
+            total += loss.detach()
+        norm = nn.utils.clip_grad_norm_(self._parameters.values(), self._settings.clip_norm, foreach=True)
+        for group in self._optimiser.param_groups:
+            group["lr"] = rate
+        self._optimiser.step()
+        self._optimiser.zero_grad()
+        return total + 0 * norm
+
+    def state(self) -> dict[str, Tensor]:
+        known = self._optimiser.state
+        return {
+            f"{name}/{key}": value
+            for name, p in self._parameters.items()
+            for key, value in known.get(p, {}).items()
+        }
+
+    def restore(self, state: dict[str, Tensor]) -> None:
+        order = [id(p) for group in self._optimiser.param_groups for p in group["params"]]
+        stored = self._optimiser.state_dict()
+        for label, value in state.items():
+            name, key = label.split("/")
+            stored["state"].setdefault(order.index(id(self._parameters[name])), {})[key] = value
+        self._optimiser.load_state_dict(stored)

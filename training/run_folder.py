@@ -1,42 +1,28 @@
-"""The folder that one run writes: its recipe, log, token cache and model."""
+"""The folder that one run writes, and the rule for going on in it."""
 
 import json
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
+from redraft.corpora.atomic import write_bytes
 from redraft.corpora.errors import RedraftError
-from redraft.training import model_folder
-from redraft.training.events import Event
-from redraft.training.recipe import Recipe
+from redraft.training.logs import BOARD, LOG
+from redraft.training.model_folder import CHECKPOINT, CONFIG, FILES, IN_RUN, WEIGHTS, read_versioned
 
-RECIPE, LOG, CACHE, LOCK = "redraft-run.json", "log.jsonl", "cache", ".lock"
-
-
-@dataclass(frozen=True)
-class RunFolder:
-    path: Path
-
-    @property
-    def cache(self) -> Path:
-        return self.path / CACHE
-
-    @property
-    def model(self) -> Path:
-        return self.path / model_folder.IN_RUN
-
-    def log(self, event: Event) -> None:
-        with (self.path / LOG).open("a", encoding="utf-8") as file:
-            file.write(json.dumps({"event": type(event).__name__, **asdict(event)}) + "\n")
+FORMAT_VERSION = 1
+RECORD, CACHE, LOCK = "redraft-run.json", "cache", ".lock"
 
 
 @contextmanager
-def claim(path: Path, recipe: Recipe, *, overwrite: bool) -> Iterator[RunFolder]:
-    """Hold `path` for one run. With `overwrite`, an earlier run's log and model go; nothing else does."""
-    if path.exists() and not (path / RECIPE).is_file() and not _is_empty_folder(path):
+def claim(path: Path, identity: dict[str, Any], overwrite: bool) -> Iterator[None]:
+    """Hold `path` for the run that `identity` describes. An earlier run there goes on only if it is the same."""
+    is_empty = path.is_dir() and all(entry.name == LOCK or entry.suffix == ".tmp" for entry in path.iterdir())
+    if path.exists() and not (path / RECORD).is_file() and not is_empty:
         raise RedraftError(f"{path}: exists, and is not a run folder. Give --out a new or empty folder.")
     path.mkdir(parents=True, exist_ok=True)
     try:
@@ -44,16 +30,40 @@ def claim(path: Path, recipe: Recipe, *, overwrite: bool) -> Iterator[RunFolder]
     except Timeout as error:
         raise RedraftError(f"{path}: another run is training here. Give --out another folder.") from error
     with lock:
-        if (path / RECIPE).exists() and not overwrite:
-            raise RedraftError(
-                f"{path}: holds an earlier run. Give --out another folder, or pass --overwrite."
-            )
-        run = RunFolder(path)
-        for file in (*(run.model / name for name in model_folder.FILES), path / LOG):
-            file.unlink(missing_ok=True)
-        (path / RECIPE).write_text(recipe.model_dump_json(indent=2) + "\n", encoding="utf-8")
-        yield run
+        record = json.dumps({"format_version": FORMAT_VERSION, **identity}, indent=2)
+        if not overwrite and (is_finished(path) or (path / CHECKPOINT / WEIGHTS).exists()):
+            if changes := list(
+                _changes(read_versioned(path / RECORD, "run", FORMAT_VERSION), json.loads(record), "")
+            ):
+                raise RedraftError(
+                    f"{path}: holds a run with other settings: {'; '.join(changes)}. "
+                    "Resume it as it was, give --out another folder, or pass --overwrite."
+                )
+        else:
+            remove_model(path)
+            for folder in CHECKPOINT, BOARD:
+                shutil.rmtree(path / folder, ignore_errors=True)
+            (path / LOG).unlink(missing_ok=True)
+            write_bytes(path / RECORD, f"{record}\n".encode())
+        yield
 
 
-def _is_empty_folder(path: Path) -> bool:
-    return path.is_dir() and all(entry.name == LOCK for entry in path.iterdir())
+def is_finished(path: Path) -> bool:
+    return (path / IN_RUN / CONFIG).exists()
+
+
+def remove_model(path: Path) -> None:
+    for name in FILES:
+        (path / IN_RUN / name).unlink(missing_ok=True)
+
+
+def _changes(old: Any, new: Any, key: str) -> Iterator[str]:
+    """Settings that only one record has come from another version of Redraft, and are passed over."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        if key.endswith(("stages.", "tables.")) and list(old) != list(new):
+            yield f"{key[:-1]} were {', '.join(old)}, now {', '.join(new)}"
+            return
+        for name in (name for name in old if name in new):
+            yield from _changes(old[name], new[name], f"{key}{name}.")
+    elif old != new:
+        yield f"{key[:-1]} was {old}, now {new}"

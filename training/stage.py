@@ -1,46 +1,55 @@
-"""One stage of training: its settings, its data and its loop."""
+"""One stage of training: its settings and its data."""
 
 import math
-import time
-from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any, Self
 
-import torch
-from pydantic import AfterValidator, Field, PositiveInt
+from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.manifest import Corpus
 from redraft.corpora.settings import Settings
-from redraft.training.batches import Batches
-from redraft.training.events import Event, StageStarted, Stepped, Validated
-from redraft.training.layers import Rate
-from redraft.training.optimiser import Optimiser, OptimiserSettings
-from redraft.training.token_cache import TokenCache
-from redraft.training.transformer import Transformer
+from redraft.training.data.batches import Batches, BatchSettings
+from redraft.training.data.framing import Framing
+from redraft.training.data.token_cache import TokenCache
+from redraft.training.optimiser import OptimiserSettings, Positive
 
 
-def distinct(names: list[str]) -> list[str]:
-    for name in names:
-        if names.count(name) > 1:
-            raise ValueError(f"{name!r} stands twice. Give each name once.")
-    return names
+def _weigh_alike(given: Any) -> Any:
+    names = [given] if isinstance(given, str) else given
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        return given
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise ValueError(
+            f"{repeated[0]!r} stands twice. To repeat a table, give it a weight: {{{repeated[0]}: 2}}."
+        )
+    return dict.fromkeys(names, 1.0)
 
 
-Tables = Annotated[list[str], AfterValidator(distinct)]
+Weights = Annotated[dict[str, Annotated[Positive, Field(le=1000)]], BeforeValidator(_weigh_alike)]
 
 
 class ValidationSettings(Settings):
-    tables: Tables | None = None
+    tables: list[str] | None = None
     split: str = "validation"
     every: PositiveInt = 500
+    patience: PositiveInt | None = None  # validations in a row without a new best, before the stage ends
+    average: PositiveInt = 1  # the stage ends with the mean of this many best checkpoints
 
 
-class StageSettings(OptimiserSettings):
-    name: str = Field(min_length=1)
-    tables: Tables = Field(min_length=1)
-    batch_tokens: PositiveInt = 4096
-    label_smoothing: Rate = 0.1
+class StageSettings(BatchSettings, OptimiserSettings):
+    tables: Weights = Field(min_length=1)
+    skip: bool = False
+    # The budget: the stage ends at whichever is spent first.
+    steps: PositiveInt | None = None
+    epochs: Positive | None = None
+    minutes: Positive | None = None
     validation: ValidationSettings = ValidationSettings()
+
+    @model_validator(mode="after")
+    def _has_budget(self) -> Self:
+        if not (self.steps or self.epochs or self.minutes):
+            raise ValueError("give a budget: steps, epochs or minutes.")
+        return self
 
     def validation_tables(self, corpus: Corpus) -> list[str]:
         """The tables named for validation, or else those of the stage's own that have the split."""
@@ -48,73 +57,50 @@ class StageSettings(OptimiserSettings):
             return self.validation.tables
         having = [table for table in self.tables if self.validation.split in corpus.table(table).splits]
         if not having and self.validation.split != ValidationSettings().split:
-            return self.tables  # a split that was asked for by name must be reported missing, not skipped
+            return list(
+                self.tables
+            )  # a split that was asked for by name must be reported missing, not skipped
         return having
+
+    def reads_context(self, corpus: Corpus) -> bool:
+        return self.context and any(corpus.table(table).context for table in self.tables)
 
 
 class Stage:
     """A stage with its data tokenised."""
 
-    def __init__(self, settings: StageSettings, cache: TokenCache, max_length: int, seed: int) -> None:
-        def batches(tables: list[str], split: str) -> Batches:
-            found = Batches(
-                cache, tables, split, max_length=max_length, batch_tokens=settings.batch_tokens, seed=seed
-            )
+    def __init__(
+        self,
+        name: str,
+        settings: StageSettings,
+        cache: TokenCache,
+        framing: Framing,
+        seed: tuple[int, ...],
+        processes: int,
+    ) -> None:
+        self.name, self.settings, self.framing, self.seed = name, settings, framing, seed
+        self.reads_context = settings.reads_context(cache.corpus)
+        # Context parts that this stage does not train must not disturb its validation.
+        batching = settings.model_copy(update={"context": self.reads_context})
+
+        def batches(tables: dict[str, float], split: str) -> Batches:
+            found = Batches(tables, split, cache, framing, batching, seed)
             if not found.examples:
                 raise RedraftError(
-                    f"stage {settings.name}: all {found.too_long} {split} examples of {', '.join(tables)} "
-                    f"have over {max_length} tokens. Raise model.max_length, or use a view with shorter rows."
+                    f"stage {name}: all {found.too_long} {split} examples of {', '.join(tables)} have over "
+                    f"{framing.settings.max_length} tokens. Raise model.max_length, or use a view with shorter rows."
                 )
             return found
 
-        self.settings = settings
-        self._training = batches(settings.tables, "train")
-        held_out = settings.validation_tables(cache.corpus)
-        self._validation = batches(held_out, settings.validation.split) if held_out else None
-
-    def fit(self, network: Transformer) -> Iterator[Event]:
-        """Train `network` in place, with a fresh optimiser."""
-        settings, training, validation = self.settings, self._training, self._validation
-        yield StageStarted(
-            settings.name,
-            settings.steps,
-            training.examples,
-            training.too_long,
-            validation.examples if validation else 0,
-            validation.too_long if validation else 0,
+        self.training = batches(settings.tables, "train")
+        held_out = dict.fromkeys(settings.validation_tables(cache.corpus), 1.0)
+        self.validation = batches(held_out, settings.validation.split) if held_out else None
+        by_epochs = settings.epochs and math.ceil(
+            settings.epochs * self.training.count() / (settings.accumulate * processes)
         )
-        optimiser = Optimiser(network, settings)
-        for step in range(settings.steps + 1):
-            if step:
-                yield self._step(network, optimiser, step)
-            if validation and (step % settings.validation.every == 0 or step == settings.steps):
-                yield Validated(settings.name, step, self._finite(validation_loss(network, validation), step))
+        self.steps = min((int(limit) for limit in (settings.steps, by_epochs) if limit), default=None)
 
-    def _step(self, network: Transformer, optimiser: Optimiser, step: int) -> Stepped:
-        started = time.perf_counter()
-        batch = self._training.at(step - 1)
-        network.train()
-        loss = network(batch, self.settings.label_smoothing)
-        value = self._finite(loss.item(), step)
-        optimiser.descend(loss, step)
-        seconds = time.perf_counter() - started
-        return Stepped(self.settings.name, step, value, self.settings.rate(step), batch.tokens, seconds)
-
-    def _finite(self, loss: float, step: int) -> float:
-        if not math.isfinite(loss):
-            raise RedraftError(
-                f"stage {self.settings.name}: the loss is {loss} at step {step}, so no model is saved. "
-                "Lower learning_rate or lengthen warmup."
-            )
-        return loss
-
-
-@torch.no_grad()
-def validation_loss(network: Transformer, batches: Batches) -> float:
-    """Nats a target token, over every example."""
-    network.eval()
-    total, tokens = 0.0, 0
-    for batch in batches.first_epoch():
-        total += network(batch).item() * len(batch.labels)
-        tokens += len(batch.labels)
-    return total / tokens
+    def spent(self, steps: int, seconds: float) -> float:
+        """The share of the budget that is gone."""
+        minutes = self.settings.minutes
+        return max(steps / self.steps if self.steps else 0.0, seconds / 60 / minutes if minutes else 0.0)

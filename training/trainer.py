@@ -1,6 +1,9 @@
-"""A whole run: learn a vocabulary, fit each stage in turn, save the model."""
+"""A whole run: get a vocabulary, fit each stage in turn, save the model."""
 
+import shutil
+import zlib
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,14 +11,32 @@ from typing import Any
 import torch
 
 from redraft.corpora.manifest import Corpus
-from redraft.training.events import Event, Preparing, Report, Validated
-from redraft.training.model_folder import Model, ModelConfig
-from redraft.training.recipe import load_recipe
-from redraft.training.run_folder import claim
+from redraft.training.checkpoint import Checkpoints, Progress
+from redraft.training.data.framing import Framing
+from redraft.training.data.token_cache import TokenCache
+from redraft.training.events import Preparing, Report, Validated
+from redraft.training.fitting import Fitting
+from redraft.training.logs import Logs, read_validations
+from redraft.training.machine import Machine
+from redraft.training.model.transformer import Transformer
+from redraft.training.model_folder import (
+    CHECKPOINT,
+    CONFIG,
+    IN_RUN,
+    VOCABULARY,
+    Model,
+    ModelConfig,
+    TrainedOn,
+    describe,
+    read_config,
+)
+from redraft.training.recipe import Recipe, load_recipe
+from redraft.training.run_folder import CACHE, claim, is_finished, remove_model
 from redraft.training.stage import Stage
-from redraft.training.token_cache import TokenCache
-from redraft.training.transformer import Transformer
 from redraft.training.vocabulary import Vocabulary, sample_targets
+from redraft.training.warm_start import WarmStart
+
+_WORTH_COMPILING = 5000  # steps on a GPU
 
 
 @dataclass(frozen=True)
@@ -38,40 +59,101 @@ def train(
 ) -> Run:
     """Train the model of `recipe`, a YAML file or a bundled recipe's name, into the folder `out`.
 
-    `overrides` replaces recipe values by dotted key. `report` is called with each event as it is logged.
+    The same call resumes an interrupted run, and returns a finished one. `overrides` replaces recipe values
+    by dotted key. `report` is called with each event as it is logged.
     """
     corpus = corpus if isinstance(corpus, Corpus) else Corpus.open(corpus)
-    settings = load_recipe(recipe, corpus, overrides)
-    assert settings.language is not None
+    settings, folder = load_recipe(recipe, corpus, overrides), Path(out)
+    machine = Machine.choose(settings.runtime.device, settings.precision)
+    identity = settings.model_dump(exclude={"runtime"}) | {
+        "corpus": corpus.fingerprint,
+        "processes": machine.processes,
+    }
+    with machine.running(), claim(folder, identity, overwrite) if machine.leads else nullcontext():
+        machine.wait()
+        if not is_finished(folder):
+            logs = Logs(folder, report, settings.runtime.tensorboard) if machine.leads else Logs()
+            _fit(settings, corpus, folder, machine, logs)
+        machine.wait()
+        return Run(folder, Model.load(folder), read_validations(folder))
+
+
+def _fit(recipe: Recipe, corpus: Corpus, folder: Path, machine: Machine, logs: Logs) -> None:
+    checkpoints = Checkpoints(folder / CHECKPOINT)
+    progress, weights, optimiser_state = checkpoints.load() if checkpoints.exists() else (Progress(), {}, {})
+    with logs.from_size(progress.log_size):
+        warm = None
+        if recipe.start_from and not weights:
+            logs.emit(Preparing(f"opening {recipe.start_from}"))
+            warm = WarmStart.open(recipe.start_from)
+        if not machine.leads:
+            machine.wait()  # the first process writes the vocabulary and the token cache, and the others read them
+        elif not weights:
+            _describe_model(recipe, corpus, warm, checkpoints.folder, logs)
+        config = read_config(checkpoints.folder / CONFIG)
+        vocabulary = Vocabulary.load(checkpoints.folder / VOCABULARY, config.tokens)
+        logs.emit(Preparing("tokenising the shards"))
+        cache, framing = TokenCache(folder / CACHE, corpus, vocabulary), Framing(vocabulary, config.model)
+        stages = [
+            Stage(name, settings, cache, framing, (recipe.seed, zlib.crc32(name.encode())), machine.processes)
+            for name, settings in recipe.stages.items()
+        ]
+        if machine.leads:
+            machine.wait()
+
+        torch.manual_seed(recipe.seed)
+        network = Transformer(config.model, len(vocabulary), vocabulary.outputs)
+        if weights:
+            network.load_state_dict(weights)
+            weights.clear()
+        elif warm:
+            progress.context_started = warm.load_into(network)
+        network.to(machine.device)
+        _compile(network, recipe, stages, machine)
+        for number, stage in list(enumerate(stages))[progress.stage :]:
+            if number > progress.stage:
+                progress, optimiser_state = (
+                    Progress(stage=number, context_started=progress.context_started),
+                    {},
+                )
+            if stage.reads_context and not progress.context_started:
+                network.start_context()
+                progress.context_started = True
+            interval = 60 * recipe.runtime.checkpoint_minutes
+            Fitting(stage, network, machine, checkpoints, logs, progress, interval).run(optimiser_state)
+    if machine.leads:
+        remove_model(folder)  # of which a kill may have left a part
+        Model(config, vocabulary, network).save(folder / IN_RUN)
+        shutil.rmtree(checkpoints.folder)
+
+
+def _describe_model(recipe: Recipe, corpus: Corpus, warm: WarmStart | None, folder: Path, logs: Logs) -> None:
+    if warm:
+        vocabulary = warm.vocabulary
+    else:
+        logs.emit(Preparing("learning the vocabulary"))
+        vocabulary = Vocabulary.learn(
+            sample_targets(corpus, recipe.tables, recipe.vocabulary.sample_rows), recipe.vocabulary
+        )
+    vocabulary = vocabulary.with_switches(corpus.manifest.switches)
+    tables = {
+        name: TrainedOn(view=table.view, tasks=table.tasks) for name, table in corpus.manifest.tables.items()
+    }
     config = ModelConfig(
-        language=settings.language,
-        model=settings.model,
+        language=str(recipe.language),
+        model=warm.fit(recipe.model) if warm else recipe.model,
+        tokens=vocabulary.special,
+        trained_on=[{name: tables[name] for name in stage.tables} for stage in recipe.stages.values()],
         corpus_fingerprint=corpus.fingerprint,
-        recipe=settings.model_dump(exclude={"language", "model"}),
+        recipe=recipe.model_dump(exclude={"language", "model", "runtime"}),
     )
-    validations = []
-    with claim(Path(out), settings, overwrite=overwrite) as folder, torch.random.fork_rng(devices=[]):
+    describe(folder, config, vocabulary)
 
-        def emit(event: Event) -> None:
-            folder.log(event)
-            if isinstance(event, Validated):
-                validations.append(event)
-            if report:
-                report(event)
 
-        emit(Preparing("learning the vocabulary"))
-        targets = sample_targets(corpus, settings.tables, settings.vocabulary.sample_rows)
-        vocabulary = Vocabulary.learn(targets, settings.vocabulary)
-
-        emit(Preparing("tokenising the shards"))
-        cache = TokenCache(folder.cache, corpus, vocabulary)
-        stages = [Stage(stage, cache, settings.model.max_length, settings.seed) for stage in settings.stages]
-
-        torch.manual_seed(settings.seed)
-        network = Transformer(settings.model, len(vocabulary))
-        for stage in stages:
-            for event in stage.fit(network):
-                emit(event)
-        model = Model(config, vocabulary, network.eval())
-        model.save(folder.model)
-    return Run(folder.path, model, validations)
+def _compile(network: Transformer, recipe: Recipe, stages: list[Stage], machine: Machine) -> None:
+    """Layer by layer, so that one compilation serves them all. It takes a minute, which a short run never wins back."""
+    is_long = sum(stage.steps or _WORTH_COMPILING for stage in stages) >= _WORTH_COMPILING
+    if recipe.runtime.compile is True or (
+        recipe.runtime.compile == "auto" and machine.device.type == "cuda" and is_long
+    ):
+        network.compile_layers()

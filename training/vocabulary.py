@@ -1,21 +1,26 @@
 """Lossless vocabularies: byte-level BPE, or characters that fall back on bytes."""
 
+import copy
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain, islice
 from math import ceil
 from pathlib import Path
 from typing import Literal
 
-from pydantic import PositiveInt
+import numpy as np
+from pydantic import Field, PositiveInt
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
+from redraft.corpora.atomic import write_bytes
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.manifest import Corpus
 from redraft.corpora.settings import Settings
+from redraft.corpora.switches import switch_tokens
 
-START, END = "<s>", "</s>"
+START, END, SEPARATOR, MASK = "<s>", "</s>", "<sep>", "<mask>"
 
 
 class VocabularySettings(Settings):
@@ -25,36 +30,69 @@ class VocabularySettings(Settings):
     sample_rows: PositiveInt = 1_000_000
 
 
+class SpecialTokens(Settings):
+    """What a tokenizer's own file does not say."""
+
+    outputs: PositiveInt  # the ids below this can be predicted; later tokens are only ever read
+    start: str = START  # of the decoder's input
+    opening: list[str] = Field(default_factory=list)  # before a source and a target
+    switches: list[str] = Field(default_factory=list)
+
+
 class Vocabulary:
     """Turns text into ids and back, exactly. No text yields the id of a special token."""
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: Tokenizer, special: SpecialTokens) -> None:
+        on, off = (switch_tokens(special.switches, tasks) for tasks in (special.switches, ()))
+        tokenizer.add_special_tokens(
+            [x for x in (SEPARATOR, MASK, *on, *off) if tokenizer.token_to_id(x) is None]
+        )
         # The flag makes "</s>" in a text ordinary characters. It is not saved, so it is set here.
         tokenizer.encode_special_tokens = True
-        self._tokenizer = tokenizer
-        ids = tokenizer.get_vocab()
-        self.start: int = ids[START]
-        self.end: int = ids[END]
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+        self._tokenizer, self.special = tokenizer, special
+        self._ids: dict[str, int] = {x.content: i for i, x in tokenizer.get_added_tokens_decoder().items()}
+        self.start, self.end = self._ids[special.start], self._ids[END]
+        self.separator, self.mask = self._ids[SEPARATOR], self._ids[MASK]
+        self.opening = [self._ids[token] for token in special.opening]
+        self.outputs = special.outputs
+        self.ordinary = np.setdiff1d(
+            np.arange(self.outputs), list(self._ids.values())
+        )  # the ids that spell text
 
     @classmethod
     def learn(cls, texts: Iterable[str], settings: VocabularySettings) -> "Vocabulary":
-        learner = {"bpe": _learn_bpe, "characters": _learn_characters}[settings.kind]
-        return cls(learner(texts, settings))
+        tokenizer = {"bpe": _learn_bpe, "characters": _learn_characters}[settings.kind](texts, settings)
+        return cls(tokenizer, SpecialTokens(outputs=tokenizer.get_vocab_size()))
 
     @classmethod
-    def load(cls, path: Path) -> "Vocabulary":
+    def load(cls, path: Path, special: SpecialTokens | None) -> "Vocabulary":
+        """Without `special` it is BART's, whose decoder starts from the end token."""
         try:
-            return cls(Tokenizer.from_file(str(path)))
+            tokenizer = Tokenizer.from_file(str(path))
+            return cls(
+                tokenizer,
+                special or SpecialTokens(outputs=tokenizer.get_vocab_size(), start=END, opening=[START]),
+            )
         except Exception as error:  # tokenizers raises nothing more specific
             raise RedraftError(f"{path}: cannot read this vocabulary: {error}. Restore the file.") from error
 
     def save(self, path: Path) -> None:
-        path.write_text(self._tokenizer.to_str(), encoding="utf-8")
+        write_bytes(path, self._tokenizer.to_str().encode())
+
+    def with_switches(self, names: Sequence[str]) -> "Vocabulary":
+        """Those that it has keep their ids and their order."""
+        switches = list(dict.fromkeys([*self.special.switches, *names]))
+        return Vocabulary(copy.copy(self._tokenizer), self.special.model_copy(update={"switches": switches}))
+
+    def switch_ids(self, tasks: Collection[str]) -> list[int]:
+        return [self._ids[token] for token in switch_tokens(self.special.switches, tasks)]
 
     def __len__(self) -> int:
         return int(self._tokenizer.get_vocab_size())
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         return hashlib.sha256(self._tokenizer.to_str().encode()).hexdigest()
 

@@ -37,6 +37,6 @@ def test_the_demo_builds_and_trains_and_can_be_run_again(tmp_path):
         config = Model.load(out / language).config
         assert (config.language, config.corpus_fingerprint) == (language, corpus.fingerprint)
         log = map(json.loads, (out / language / "log.jsonl").read_text().splitlines())
-        before, after = (line["loss"] for line in log if line["event"] == "Validated")
+        *_, before, after = (line["loss"] for line in log if line["event"] == "Validated")
         assert after < before
         assert f"{after:.3f}" in result.output

@@ -8,6 +8,9 @@ import torch
 
 from redraft.corpora.manifest import MANIFEST, Corpus, Counts, Manifest, Shard, Table, TableSplit
 from redraft.training.vocabulary import Vocabulary, VocabularySettings
+from tests.training.toys import TINY_RECIPE
+
+SWITCHES = ["gec", "ci"]
 
 
 @pytest.fixture(autouse=True)
@@ -19,12 +22,17 @@ def one_seeded_thread():
 @pytest.fixture(scope="session")
 def letters():
     """One token for each ASCII character, so that a text's length is its number of tokens."""
-    return Vocabulary.learn(["abcdefgh"], VocabularySettings(kind="characters", min_count=1))
+    return Vocabulary.learn(["abcdefgh"], VocabularySettings(kind="characters", min_count=1)).with_switches(
+        SWITCHES
+    )
 
 
 @pytest.fixture
 def write_corpus(tmp_path):
-    """Write `{table: {split: [(source, target), ...]}}`. A table named `ja-...` is Japanese."""
+    """Write `{table: {split: [(source, target, *context), ...]}}`.
+
+    A table's name may begin with `ja-`, or with a switch that is on for it, and may end with its view.
+    """
     numbers = itertools.count()
 
     def write_split(folder, table, split, pairs, shard_rows):
@@ -32,7 +40,7 @@ def write_corpus(tmp_path):
         shards = []
         for start in range(0, len(pairs), shard_rows):
             rows = [
-                {"source": source, "target": target} for source, target in pairs[start : start + shard_rows]
+                {"source": s, "target": t, "context": c} for s, t, *c in pairs[start : start + shard_rows]
             ]
             path = f"{table}/{split}/{start}.parquet"
             pq.write_table(pa.Table.from_pylist(rows), folder / path)
@@ -45,10 +53,10 @@ def write_corpus(tmp_path):
         entries = {
             name: Table(
                 source=name,
-                view="whole",
+                view=name.rpartition("-")[2] if name.endswith(("-document", "-unpaired")) else "whole",
                 language="ja" if name.startswith("ja-") else "en",
-                tasks=[],
-                context=0,
+                tasks=[switch for switch in SWITCHES if switch in name.split("-")],
+                context=2 if name.endswith("-document") else 0,
                 splits={
                     split: write_split(folder, name, split, rows, shard_rows)
                     for split, rows in splits.items()
@@ -56,8 +64,19 @@ def write_corpus(tmp_path):
             )
             for name, splits in tables.items()
         }
-        manifest = Manifest(recipe={}, switches=[], versions={}, sources={}, tables=entries, rejects=[])
+        manifest = Manifest(recipe={}, switches=SWITCHES, versions={}, sources={}, tables=entries, rejects=[])
         (folder / MANIFEST).write_text(manifest.model_dump_json())
         return Corpus.open(folder)
 
     return write
+
+
+@pytest.fixture
+def recipe(tmp_path):
+    (tmp_path / "recipe.yaml").write_text(TINY_RECIPE)
+    return tmp_path / "recipe.yaml"
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "run"

@@ -5,25 +5,15 @@ import torch
 
 from redraft.corpora.errors import RedraftError
 from redraft.training import Model
-from redraft.training.batches import Batch
-from redraft.training.layers import ModelSettings
-from redraft.training.model_folder import ModelConfig
-from redraft.training.token_cache import Example
-from redraft.training.transformer import Transformer
+from tests.training.toys import batch_of, small_model
 
 
-def small_model(vocabulary, **options):
-    settings = ModelSettings(width=12, heads=2, feed_forward=8, **options)
-    config = ModelConfig(language="en", model=settings, corpus_fingerprint="0", recipe={})
-    return Model(config, vocabulary, Transformer(settings, len(vocabulary)).eval())
-
-
-@pytest.mark.parametrize("options", [{}, {"positions": "learned", "norm": "post", "activation": "gelu"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"positions": "learned", "context": "decoder", "copying": True, "switches": True}]
+)
 def test_a_moved_folder_gives_the_same_logits(letters, tmp_path, options):
     def logits(model):
-        return model.network.logits(
-            Batch.of([Example(*model.vocabulary.encode(["ab", "c雨"]))], model.vocabulary)
-        )
+        return model.network.log_probabilities(batch_of(model, [("ab", "c雨", "d")]))
 
     model = small_model(letters, **options)
     model.save(tmp_path / "here")

@@ -1,28 +1,17 @@
 import json
 import math
-import random
 
 import pytest
 import torch
 import typer
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from typer.testing import CliRunner
 
 from redraft.cli.train import train as train_command
 from redraft.corpora.errors import RedraftError
 from redraft.training import Model, train
-from redraft.training.batches import Batch
-from redraft.training.events import StageStarted, Stepped
-from redraft.training.token_cache import Example
-
-RECIPE = """
-vocabulary: {kind: characters}
-model: {width: 32, heads: 2, feed_forward: 64, encoder_layers: 1, decoder_layers: 1, max_length: 16}
-stages:
-  - {name: first, tables: [copy], steps: 3, batch_tokens: 128, learning_rate: 1e-2, warmup: 20}
-"""
-_random = random.Random(0)
-WORDS = list(dict.fromkeys("".join(_random.choices("abcdefgh", k=_random.randint(3, 5))) for _ in range(700)))
-COPIES = [(word, word) for word in WORDS]
+from redraft.training.events import StageEnded, StageStarted, Stepped
+from tests.training.toys import COPIES, accuracy, batch_of
 
 
 @pytest.fixture
@@ -38,39 +27,85 @@ def corpus(write_corpus):
     )
 
 
-@pytest.fixture
-def recipe(tmp_path):
-    (tmp_path / "recipe.yaml").write_text(RECIPE)
-    return tmp_path / "recipe.yaml"
-
-
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "run"
-
-
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_the_saved_model_copies_unseen_words(recipe, corpus, out):
-    run = train(recipe, corpus.path, out, {"stages.0.steps": 300, "model.dropout": 0})
+    run = train(recipe, corpus.path, out, {"stages.first.steps": 300, "model.dropout": 0})
     # Without the source, a letter costs log 8, and three tokens in four or more are letters.
     assert run.validations[0].loss > 0.75 * math.log(8) > 3 * run.validations[-1].loss
-    model = Model.load(out)
-    batch = Batch.of([Example(ids, ids) for ids in model.vocabulary.encode(WORDS[:60])], model.vocabulary)
-    assert (model.network.logits(batch).argmax(dim=1) == batch.labels).float().mean() > 0.95
+    assert accuracy(Model.load(out), COPIES[:60]) > 0.8
 
 
 def test_validation_loss_is_that_of_all_held_out_tokens_without_dropout(recipe, corpus, out):
     run = train(recipe, corpus, out)
-    model = Model.load(out / "model")
-    batch = Batch.of([Example(ids, ids) for ids in model.vocabulary.encode(WORDS[:60])], model.vocabulary)
-    assert run.validations[-1].loss == pytest.approx(model.network(batch).item(), rel=1e-5)
+    batch = batch_of(Model.load(out / "model"), COPIES[:60])
+    assert run.validations[-1].loss == pytest.approx(run.model.network(batch).item() / batch.size, rel=1e-5)
+
+
+def test_tensorboard_reads_the_losses(recipe, corpus, out):
+    run = train(recipe, corpus, out, {"runtime.tensorboard": True})
+    plotted = EventAccumulator(str(out / "tensorboard/first")).Reload()
+    assert [point.step for point in plotted.Scalars("loss/training")] == [1, 2, 3]
+    assert [p.value for p in plotted.Scalars("loss/validation")] == pytest.approx(
+        [v.loss for v in run.validations]
+    )
+
+
+def test_patience_ends_a_stage_with_the_mean_of_its_best_steps(recipe, write_corpus, tmp_path):
+    # Learning to copy soon makes the opposite less likely.
+    corpus = write_corpus({"copy": {"train": COPIES, "validation": [("abc", "hhhhhhh")]}})
+    stage = {
+        "tables": "copy",
+        "steps": 500,
+        "batch_tokens": 128,
+        "learning_rate": 0.01,
+        "schedule": "constant",
+        "warmup": 0,
+    }
+    events = []
+    validation = {"every": 1, "patience": 4, "average": 2}
+    run = train(
+        recipe,
+        corpus,
+        tmp_path / "run",
+        {"stages.first": stage | {"validation": validation}},
+        report=events.append,
+    )
+    ranked = [event.step for event in sorted(run.validations[1:], key=lambda event: event.loss)]
+    [ended] = [event for event in events if isinstance(event, StageEnded)]
+    assert (ended.stopped_early, ended.step, ended.kept) == (True, ranked[0] + 4, sorted(ranked[:2]))
+    plain = [stage | {"steps": steps, "validation": {"tables": []}} for steps in ended.kept]
+    one, two = (
+        train(recipe, corpus, tmp_path / str(i), {"stages.first": x}).model.network.state_dict()
+        for i, x in enumerate(plain)
+    )
+    torch.testing.assert_close(
+        run.model.network.state_dict(), {name: (one[name] + two[name]) / 2 for name in one}
+    )
+
+
+def test_budgets_of_epochs_and_of_time(recipe, corpus, tmp_path):
+    def steps(name, budget):
+        events = []
+        train(
+            recipe,
+            corpus,
+            tmp_path / name,
+            {"stages.first": {"tables": "copy", **budget}},
+            report=events.append,
+        )
+        return [event for event in events if isinstance(event, Stepped)]
+
+    rows = len(COPIES[60:])
+    assert len(steps("epochs", {"epochs": 2, "batch_rows": 100, "accumulate": 2})) == math.ceil(rows / 100)
+    timed = steps("time", {"minutes": 0.002, "batch_rows": 4})
+    assert sum(event.seconds for event in timed[:-1]) < 0.12 <= sum(event.seconds for event in timed) + 1e-9
 
 
 def test_the_log_and_the_config_record_the_run(recipe, corpus, out):
-    train(recipe, corpus, out, {"stages.0.validation.every": 2})
+    train(recipe, corpus, out, {"stages.first.validation.every": 2})
     log = [json.loads(line) for line in (out / "log.jsonl").read_text().splitlines()]
     assert [line["step"] for line in log if line["event"] == "Stepped"] == [1, 2, 3]
     assert [line["step"] for line in log if line["event"] == "Validated"] == [0, 2, 3]
@@ -80,13 +115,13 @@ def test_the_log_and_the_config_record_the_run(recipe, corpus, out):
 
 
 def test_a_stage_starts_from_the_weights_that_the_last_one_left(recipe, corpus, out):
-    second = {"name": "second", "tables": ["other"], "steps": 1, "validation": {"tables": ["copy"]}}
-    stages = [{"name": "first", "tables": ["copy"], "steps": 2, "warmup": 0}, second]
+    second = {"tables": ["other"], "steps": 1, "validation": {"tables": ["copy"]}}
+    stages = {"first": {"tables": ["copy"], "steps": 2, "warmup": 0}, "second": second}
     events = []
     run = train(recipe, corpus, out, {"stages": stages}, report=events.append)
     start, end, next_start, _ = (validation.loss for validation in run.validations)
     assert start > end == next_start
-    assert StageStarted("second", 1, 1, 1, 60, 0) in events
+    assert StageStarted("second", 0, 1, 1, 1, 60, 0) in events
     assert [event.tokens for event in events if isinstance(event, Stepped)][-1] == 4
 
 
@@ -97,11 +132,13 @@ def test_the_seed_alone_decides_the_weights(recipe, corpus, tmp_path, kind):
         train(recipe, corpus, tmp_path / name, {"vocabulary.kind": kind, **overrides})
         return (tmp_path / name / "model" / "model.safetensors").read_bytes()
 
-    assert weights("a", {}) == weights("b", {"stages.0.validation.every": 1}) != weights("c", {"seed": 1})
+    assert (
+        weights("a", {}) == weights("b", {"stages.first.validation.tables": []}) != weights("c", {"seed": 1})
+    )
 
 
 def test_mixed_tables_train_once_the_language_is_named(recipe, corpus, out):
-    run = train(recipe, corpus, out, {"stages.0.tables": ["copy", "ja-pairs"], "language": "ja"})
+    run = train(recipe, corpus, out, {"stages.first.tables": ["copy", "ja-pairs"], "language": "ja"})
     assert run.model.config.language == "ja"
 
 
@@ -110,14 +147,20 @@ def test_mixed_tables_train_once_the_language_is_named(recipe, corpus, out):
     [
         ({"model.widht": 8}, "model: unknown key 'widht'. Did you mean 'width'"),
         ({"model.heads": 5}, "model: width 32 is not a multiple of heads 5"),
-        ({"stages.0.steps": 0}, "stages.0.steps: .* greater than 0"),
-        ({"stages.0.tables": ["cpy"]}, "stages.0.tables: .* Did you mean 'copy'"),
-        ({"stages.0.tables": ["copy", "copy"]}, "stages.0.tables: 'copy' stands twice"),
-        ({"stages": [{"name": "a", "tables": ["copy"], "steps": 1}] * 2}, "stages: 'a' stands twice"),
-        ({"stages.0.tables": ["empty"]}, "stages.0.tables: .* has no rows"),
-        ({"stages.0.validation.tables": ["other"]}, "stages.0.validation: .* unknown split 'validation'"),
-        ({"stages.0.validation.split": "dev"}, "stages.0.validation: .* unknown split 'dev'"),
-        ({"stages.0.tables": ["copy", "ja-pairs"]}, "language: the tables are in en and ja"),
+        ({"stages.first.steps": 0}, "stages.first.steps: .* greater than 0"),
+        ({"stages.first.tables": ["cpy"]}, "stages.first.tables: .* Did you mean 'copy'"),
+        ({"stages.first.tables": ["copy", "copy"]}, "stages.first.tables: 'copy' stands twice"),
+        ({"stages.*.skip": True}, "stages: none is left"),
+        ({"stages.first.steps": None}, "stages.first: give a budget"),
+        ({"stages.first.masking": "mas"}, "stages.first.masking: .* Did you mean 'mass'"),
+        ({"model.context": "decoder"}, "model.context: no stage trains it"),
+        ({"stages.first.tables": ["empty"]}, "stages.first.tables: .* has no rows"),
+        (
+            {"stages.first.validation.tables": ["other"]},
+            "stages.first.validation: .* unknown split 'validation'",
+        ),
+        ({"stages.first.validation.split": "dev"}, "stages.first.validation: .* unknown split 'dev'"),
+        ({"stages.first.tables": ["copy", "ja-pairs"]}, "language: the tables are in en and ja"),
         ({"language": "ja"}, "language: the tables are in en"),
     ],
 )
@@ -131,7 +174,10 @@ def test_a_mistake_in_the_recipe_is_named_before_anything_is_written(recipe, cor
     ("overrides", "message"),
     [
         ({"model.max_length": 3}, r"stage first: all \d+ train examples of copy .* Raise model.max_length"),
-        ({"stages.0.weight_decay": 1e30}, "stage first: the loss is nan at step 2"),
+        (
+            {"stages.first.weight_decay": 1e30},
+            "stage first: the loss or its gradient is not finite at step 2",
+        ),
     ],
 )
 def test_a_run_that_cannot_learn_saves_no_model(recipe, corpus, out, overrides, message):
@@ -144,7 +190,7 @@ def test_an_earlier_run_is_replaced_only_on_request(recipe, corpus, out):
     train(recipe, corpus, out)
     (out / "model" / "notes.txt").write_text("mine")
     before = contents(out)
-    with pytest.raises(RedraftError, match="holds an earlier run"):
+    with pytest.raises(RedraftError, match="seed was 0, now 1"):
         train(recipe, corpus, out, {"seed": 1})
     assert contents(out) == before
     train(recipe, corpus, out, {"seed": 1}, overwrite=True)
@@ -176,11 +222,13 @@ def test_the_command_prints_losses_and_what_was_left_out(recipe, corpus, out):
         "--out",
         str(out),
         "--set",
-        "stages.0.tables=[other]",
+        "stages.first.tables=[other]",
     ]
     first = CliRunner().invoke(app, arguments)
     assert "1 training examples, no validation" in first.output
-    second = CliRunner().invoke(app, [*arguments, "--overwrite", "--set", "stages.0.validation.split=test"])
+    second = CliRunner().invoke(
+        app, [*arguments, "--overwrite", "--set", "stages.first.validation.split=test"]
+    )
     assert "max_length: 1 training and 1 validation examples" in second.output
-    assert second.output.count("validation loss") == 2
+    assert second.output.count("  validation loss") == 2
     assert (first.exit_code, second.exit_code) == (0, 0)

@@ -11,7 +11,7 @@ TEXTS = ["the cat sat on the mat", "雨だ。しかし、行く。", MARKED, "</
 
 @pytest.fixture(scope="module", params=["bpe", "characters"])
 def vocabulary(request):
-    return Vocabulary.learn(TEXTS, VocabularySettings(kind=request.param))
+    return Vocabulary.learn(TEXTS, VocabularySettings(kind=request.param)).with_switches(["gec"])
 
 
 @settings(derandomize=True, deadline=None)
@@ -25,25 +25,24 @@ def test_any_text_comes_back_exactly(vocabulary, text):
 
 def test_special_tokens_in_a_text_stay_text_after_loading_too(vocabulary, tmp_path):
     vocabulary.save(tmp_path / "tokenizer.json")
-    loaded = Vocabulary.load(tmp_path / "tokenizer.json")
+    loaded = Vocabulary.load(tmp_path / "tokenizer.json", vocabulary.special)
     assert loaded.encode(TEXTS) == vocabulary.encode(TEXTS)
     for text, ids in zip(TEXTS, loaded.encode(TEXTS), strict=True):
-        assert not {loaded.start, loaded.end} & set(ids)
+        assert set(ids) <= set(loaded.ordinary)
         assert loaded.decode([loaded.start, *ids, loaded.end]) == text
 
 
 def test_every_special_token_of_a_tokenizer_is_out_of_reach(vocabulary, tmp_path):
     vocabulary.save(tmp_path / "tokenizer.json")
     tokenizer = Tokenizer.from_file(str(tmp_path / "tokenizer.json"))
-    tokenizer.add_special_tokens(["<sep>", "[gec_off]"])
     special = {tokenizer.token_to_id(token) for token in ["<s>", "</s>", "<sep>", "[gec_off]"]}
     assert special <= set(tokenizer.encode(MARKED).ids)
-    assert not special & set(Vocabulary(tokenizer).encode([MARKED])[0])
+    assert not special & set(Vocabulary(tokenizer, vocabulary.special).encode([MARKED])[0])
 
 
 def test_bpe_makes_as_many_merges_as_asked():
     vocabulary = Vocabulary.learn(["abcd"] * 3 + ["ab"] * 3, VocabularySettings(size=1))
-    assert len(vocabulary) == 2 + 256 + 1
+    assert vocabulary.outputs == 2 + 256 + 1
     assert [len(ids) for ids in vocabulary.encode(["ab", "abcd"])] == [1, 3]
 
 

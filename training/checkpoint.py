@@ -1,0 +1,68 @@
+"""What a run needs in order to go on: one file, replaced atomically, and the weights of its best steps."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel
+from safetensors.torch import save_file
+from torch import Tensor
+
+from redraft.corpora.atomic import replacing
+from redraft.training.data.batches import Place
+from redraft.training.model_folder import OPTIMISER, WEIGHTS, read_tensors
+
+
+class Progress(BaseModel):
+    stage: int = 0
+    step: int = 0  # within the stage
+    place: Place = Place()  # of the next batch
+    seconds: float = 0.0  # spent in the stage
+    best: list[tuple[float, int]] = []  # the loss and the step of each checkpoint to average, best first
+    stale: int = 0  # validations since the best
+    context_started: bool = False
+    log_size: int = 0  # the bytes of the log that lead up to here
+
+
+@dataclass(frozen=True)
+class Checkpoints:
+    """With the config and the vocabulary beside it, the folder is also a model."""
+
+    folder: Path
+
+    def exists(self) -> bool:
+        return (self.folder / WEIGHTS).exists()
+
+    def save(
+        self, progress: Progress, weights: Mapping[str, Tensor], optimiser: Mapping[str, Tensor]
+    ) -> None:
+        tensors = {**weights, **{OPTIMISER + name: value for name, value in optimiser.items()}}
+        _write(self.folder / WEIGHTS, tensors, {"progress": progress.model_dump_json()})
+        needed = {self._best(progress.stage, step) for _, step in progress.best}
+        for path in {*self.folder.glob("best-*.safetensors"), *self.folder.glob(".*tmp*")} - needed:
+            path.unlink()
+
+    def load(self) -> tuple[Progress, dict[str, Tensor], dict[str, Tensor]]:
+        weights, optimiser, metadata = read_tensors(self.folder / WEIGHTS, with_optimiser=True)
+        return Progress.model_validate_json(metadata["progress"]), weights, optimiser
+
+    def save_best(self, progress: Progress, weights: Mapping[str, Tensor]) -> None:
+        _write(self._best(progress.stage, progress.step), weights, {})
+
+    def average(self, stage: int, steps: Sequence[int]) -> dict[str, Tensor]:
+        total = read_tensors(self._best(stage, steps[0]))[0]
+        for step in steps[1:]:
+            for name, value in read_tensors(self._best(stage, step))[0].items():
+                total[name] += value
+        return {name: value / len(steps) for name, value in total.items()}
+
+    def _best(self, stage: int, step: int) -> Path:
+        return self.folder / f"best-{stage}-{step}.safetensors"
+
+
+def _write(path: Path, tensors: Mapping[str, Tensor], metadata: dict[str, str]) -> None:
+    with replacing(path) as scratch:
+        save_file(dict(tensors), scratch, metadata)
+        with scratch.open("r+b") as file:
+            os.fsync(file.fileno())  # or a power cut could leave the new name on half a file

@@ -1,0 +1,81 @@
+"""Where training runs: the device, its precision, and the other processes that `torchrun` started."""
+
+import ctypes
+import os
+import platform
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, Literal
+
+import torch
+from torch import Tensor, distributed
+
+from redraft.corpora.errors import RedraftError
+
+Device = Literal["auto", "cpu", "cuda"]
+Precision = Literal["auto", "float32", "bfloat16"]
+
+
+@dataclass(frozen=True)
+class Machine:
+    device: torch.device
+    bfloat16: bool
+    rank: int = 0
+    processes: int = 1
+
+    @classmethod
+    def choose(cls, device: Device = "auto", precision: Precision = "auto") -> "Machine":
+        """CUDA if there is one, and bfloat16 where the hardware has it; emulated, it is slower than float32."""
+        if device == "cuda" and not torch.cuda.is_available():
+            raise RedraftError("the device is set to cuda, but torch finds no GPU.")
+        if device != "cpu" and torch.cuda.is_available():
+            place = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
+            native = torch.cuda.get_device_capability(place)[0] >= 8
+        else:
+            place = torch.device("cpu")
+            native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+        bfloat16 = native if precision == "auto" else precision == "bfloat16"
+        return cls(place, bfloat16, int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1)))
+
+    @property
+    def leads(self) -> bool:
+        """One process writes the run's files."""
+        return self.rank == 0
+
+    def autocast(self) -> AbstractContextManager[Any]:
+        return torch.autocast(self.device.type, torch.bfloat16, self.bfloat16)
+
+    def sum(self, values: Tensor) -> Tensor:
+        """Over all processes, in place."""
+        if self.processes > 1:
+            distributed.all_reduce(values)
+        return values
+
+    def wait(self) -> None:
+        self.sum(torch.zeros(1, device=self.device)).item()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Join the other processes, and leave the caller's random state as it was."""
+        on_gpu = self.device.type == "cuda"
+        torch.cuda.set_device(self.device) if on_gpu else keep_freed_memory()
+        joins = self.processes > 1 and not distributed.is_initialized()
+        if joins:  # the others wait while the first tokenises a large corpus
+            distributed.init_process_group("nccl" if on_gpu else "gloo", timeout=timedelta(hours=3))
+        try:
+            with torch.random.fork_rng(devices=[self.device] if on_gpu else []):
+                yield
+        finally:
+            if joins:
+                distributed.destroy_process_group()
+
+
+def keep_freed_memory() -> None:
+    """glibc hands each large tensor back to the system, and then pays a page fault for every 4 kB of the next."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_max = -1, -4
+        libc = ctypes.CDLL(None)
+        libc.mallopt(mmap_max, 0)
+        libc.mallopt(trim_threshold, -1)

@@ -1,0 +1,1 @@
+"""The one Transformer. `packing.py` states the shapes and the mask convention."""

@@ -1,0 +1,3 @@
+# The GEC paper's MultiEnc-enc.
+extends: gec-multienc-dec
+model: {context: encoder}
