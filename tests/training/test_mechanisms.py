@@ -41,7 +41,7 @@ def test_only_a_pointer_copies_characters_that_it_never_saw(recipe, write_corpus
     plain, pointer = (
         train(recipe, corpus, tmp_path / str(x), settings | {"model.copying": x}).model for x in (False, True)
     )
-    assert accuracy(plain, unseen) < 0.1
+    assert accuracy(plain, unseen) < 0.2  # it can spell a new kanji whose bytes it knows
     assert accuracy(pointer, unseen) >= 0.9
 
 
