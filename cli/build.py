@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from redraft.cli.options import Assignments, Workers
+from redraft.cli.progress import progress_bars
 
 if TYPE_CHECKING:
     from redraft.corpora.manifest import Corpus
@@ -35,26 +36,11 @@ def run_build(
     beam_options: Sequence[str] = (),
 ) -> "Corpus":
     """Build with progress bars, and end with the table of counts."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress, TaskID
-
     from redraft import pipelines
     from redraft.cli.counts import print_counts
     from redraft.corpora.settings import parse_overrides
 
-    bars = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True))
-    tasks: dict[str, TaskID] = {}
-
-    def show(job: str, done: int, total: int) -> None:
-        if job not in tasks:
-            bars.start()
-            tasks[job] = bars.add_task(job, total=total)
-        bars.update(tasks[job], completed=done)
-
-    try:
-        corpus = pipelines.build(recipe, out, workers, parse_overrides(assignments), beam_options, show)
-    finally:
-        if tasks:
-            bars.stop()
+    with progress_bars() as progress:
+        corpus = pipelines.build(recipe, out, workers, parse_overrides(assignments), beam_options, progress)
     print_counts(corpus)
     return corpus

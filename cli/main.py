@@ -5,26 +5,35 @@ import sys
 import typer
 
 from redraft.cli.build import build
+from redraft.cli.correct import correct
 from redraft.cli.demo import demo
+from redraft.cli.evaluate import evaluate
 from redraft.cli.export import export
 from redraft.cli.score import score
 from redraft.cli.train import train
+from redraft.cli.tune import tune
 from redraft.corpora.errors import RedraftError
 
 EXTRAS = dict.fromkeys(["torch", "tokenizers", "safetensors", "tensorboard", "huggingface_hub"], "train")
 
 app = typer.Typer(
-    help="Build corpora for document-level correction and revision, train models on them, and score.",
+    help="Build corpora for document-level correction and revision, train models, correct text, and score.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(correct)
+app.command()(evaluate)
+app.command()(tune)
 app.command()(score)
 app.command()(export)
 app.command()(demo)
 app.command()(build)
 app.command()(train)
 app.command()(train)
+app.command()(correct)
+app.command()(evaluate)
+app.command()(tune)
 app.command()(score)
 app.command()(export)
 app.command()(demo)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from redraft.cli.options import Workers
+from redraft.cli.options import AsJson, Workers
 
 
 def score(
@@ -36,7 +36,7 @@ def score(
     lexicon: Annotated[Path | None, typer.Option(help="Connectives for c-f1.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="Of the bootstrap.")] = 0,
     workers: Workers = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Score hypotheses as the official tools do, beside the unchanged source."""
     from redraft import scoring
@@ -64,6 +64,7 @@ def score(
     if as_json:
         typer.echo(json.dumps(report.to_dict()))
     else:
-        from redraft.cli.scores import print_report
+        from redraft.cli.scores import print_report, print_settings
 
         print_report(report, with_types=types is not None)
+        print_settings(report)

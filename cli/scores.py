@@ -8,9 +8,9 @@ from redraft.scoring import Report
 from redraft.scoring.counts import Counts
 
 
-def print_report(report: Report, with_types: bool = False) -> None:
+def print_report(report: Report, with_types: bool = False, title: str | None = None) -> None:
     beta = report.settings.get("beta")
-    title = "GLEU" if beta is None else f"F{beta:g}"
+    figure = "GLEU" if beta is None else f"F{beta:g}"
     columns = [] if beta is None else ["TP", "FP", "FN", "P", "R"]
     digits = 6 if beta is None else 4
     if with_types and beta:
@@ -18,10 +18,10 @@ def print_report(report: Report, with_types: bool = False) -> None:
             rows = [
                 [kind, *_figures(counts), f"{counts.f(beta):.4f}"] for kind, counts in system.types.items()
             ]
-            print_table([system.name, *columns, title], rows)
+            print_table([system.name, *columns, figure], rows)
     named = [*((system.name, system) for system in report.systems), ("unchanged source", report.source)]
     print_table(
-        [report.metric, *columns, title, "95% interval"],
+        [title or report.metric, *columns, figure, "95% interval"],
         [[name, *_figures(s.counts), f"{s.score:.{digits}f}", _interval(s.interval)] for name, s in named],
     )
     print_table(
@@ -32,6 +32,9 @@ def print_report(report: Report, with_types: bool = False) -> None:
             if (d := system.difference)
         ],
     )
+
+
+def print_settings(report: Report) -> None:
     shown = {**report.settings, "references": len(report.settings["references"]), **report.versions}
     typer.echo(" ".join(f"{key}={value}" for key, value in shown.items()))
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from redraft.cli.options import Assignments
+from redraft.cli.options import Assignments, CorpusFolder
+from redraft.cli.tune import describe_tuning
 
 if TYPE_CHECKING:
     from redraft.training import Run
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 def train(
     recipe: Annotated[str, typer.Argument(help="A YAML file, or the name of a bundled recipe.")],
-    corpus: Annotated[Path, typer.Option(help="A folder that `redraft build` wrote.")],
+    corpus: CorpusFolder,
     out: Annotated[Path, typer.Option(help="The run folder, for the log and the model.")],
     assignments: Assignments = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Start afresh, not resume.")] = False,
@@ -40,7 +41,7 @@ def run_train(
     from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
     from redraft import training
-    from redraft.training.events import Preparing, StageEnded, StageStarted, Stepped, Validated
+    from redraft.training.events import Preparing, StageEnded, StageStarted, Stepped, Tuned, Validated
 
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
     progress = Progress(
@@ -65,7 +66,10 @@ def run_train(
                 figures = f"step {event.step:,}  loss {event.loss:.3f}  {event.tokens / event.seconds:,.0f} tokens/s"
                 progress.update(bar, completed=event.spent, figures=figures)
             case Validated():
-                console.print(f"  step {event.step:>6,}  validation loss {event.loss:.3f}")
+                score = "" if event.score is None else f"  score {event.score:.4f}"
+                console.print(f"  step {event.step:>6,}  validation loss {event.loss:.3f}{score}")
+            case Tuned():
+                console.print(describe_tuning(event))
             case StageEnded():
                 console.print(_conclude(event))
 

@@ -9,7 +9,7 @@ from redraft.corpora.edits import Edit, apply_edits, in_order
 from redraft.corpora.languages.stops import final_stop
 from redraft.corpora.sentences import Sentence
 
-_LINKING_MARKS = " ,;:-–—、，"
+LINKING_MARKS = " ,;:-–—、，"
 _LINKING_WORD = re.compile(
     "(?:and|but|or|so|yet|because|as|since|although|though|while|whereas|if|when|where|that|which|who|whose),?"
 )
@@ -42,9 +42,9 @@ def _restore_end(sentence: Sentence) -> Sentence:
         if edit.text is None or edit.end < stop or (edit.end == stop and edit.start < stop):
             edits.append(edit)
         elif edit.start < stop:  # it corrects the last word too
-            edits.append(edit._replace(end=stop, text=edit.text.rstrip(_LINKING_MARKS)))
-        elif edit.start == edit.end == stop < stop_end and edit.text.strip(_LINKING_MARKS):
-            edits.append(edit._replace(text=edit.text.rstrip(_LINKING_MARKS)))
+            edits.append(edit._replace(end=stop, text=edit.text.rstrip(LINKING_MARKS)))
+        elif edit.start == edit.end == stop < stop_end and edit.text.strip(LINKING_MARKS):
+            edits.append(edit._replace(text=edit.text.rstrip(LINKING_MARKS)))
     return _with_edits(sentence, edits)
 
 
@@ -56,7 +56,7 @@ def _restore_start(sentence: Sentence) -> Sentence:
         touches = edit.text is not None and edit.start == (opening[-1].end if opening else 0)
         (opening if touches else edits).append(edit)
     span = sentence.source[: opening[-1].end] if opening else ""
-    if span and (text := _without_link(span, apply_edits(span, opening).lstrip(_LINKING_MARKS))):
+    if span and (text := _without_link(span, apply_edits(span, opening).lstrip(LINKING_MARKS))):
         text = text[0].upper() + text[1:] if span[0].isupper() else text
         edits.append(Edit(0, len(span), text, opening[-1].type))
     return _with_edits(sentence, edits)

@@ -32,11 +32,21 @@ def read_documents(corpus: Corpus, table: str, split: str, level: Level) -> Iter
     for _, group in groupby(corpus.rows(table, split), key):
         rows = list(group)
         if level == "sentence" and own == "document":
-            rows = [sentence for row in rows for sentence in _cut(row)]
+            yield cut_segment(rows)
         elif level != own:
-            rows = [_join(list(sentences)) for _, sentences in groupby(rows, itemgetter("annotator"))]
-        rows.sort(key=itemgetter("position", "annotator"))
-        yield [list(segment) for _, segment in groupby(rows, itemgetter("position"))]
+            yield [[_join(list(sentences)) for _, sentences in groupby(rows, itemgetter("annotator"))]]
+        else:
+            yield _by_position(rows)
+
+
+def cut_segment(document: Segment) -> list[Segment]:
+    """A whole text as the sentences of the `sentence` view."""
+    return _by_position([sentence for row in document for sentence in _cut(row)])
+
+
+def _by_position(rows: list[Row]) -> list[Segment]:
+    ordered = sorted(rows, key=itemgetter("position", "annotator"))
+    return [list(segment) for _, segment in groupby(ordered, itemgetter("position"))]
 
 
 def _cut(row: Row) -> Iterator[Row]:

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple, TextIO, get_args
 
@@ -13,21 +11,15 @@ import orjson
 from redraft.corpora.atomic import replacing
 from redraft.corpora.documents import Level
 from redraft.corpora.errors import RedraftError, unknown
-from redraft.corpora.levels import Segment, edits_of, own_level, read_documents
-from redraft.corpora.m2 import Block, format_m2
+from redraft.corpora.levels import Segment, own_level, read_documents
 from redraft.corpora.manifest import Corpus
-from redraft.corpora.workers import count_workers, map_in_order
-from redraft.scoring import annotator
-from redraft.scoring.token_edits import to_block
-from redraft.scoring.tokens import project
+from redraft.scoring.references import Types, m2_text, workers_for
 from redraft.scoring.tokens import tokenise as cut_tokens
 
 Format = Literal["m2", "parallel", "jsonl"]
-Types = Literal["errant", "table"]
 Opener = Callable[[Path], TextIO]
 
 _LINE_BREAKS = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")  # all that some reader takes for one
-_ROWS_PER_BATCH = {"sentence": 200, "document": 16}
 
 
 class Exported(NamedTuple):
@@ -86,11 +78,8 @@ def export(
         elif format == "parallel":
             _write_parallel(segments(), out, open_file, about.language if tokenise else None)
         else:
-            convert = _m2_converter(corpus, table, types)
-            count = count_workers(workers, rows, 3 * _ROWS_PER_BATCH[own_level(about.view)])
-            open_file(out).writelines(
-                map_in_order(convert, _batched(segments(), _ROWS_PER_BATCH[level]), count)
-            )
+            count = workers_for(workers, rows, own_level(about.view))
+            open_file(out).writelines(m2_text(segments(), level, corpus, table, types, count))
         if level == "sentence" and format != "jsonl":
             table_file = open_file(
                 out / "bounds.tsv" if format == "parallel" else out.with_suffix(".bounds.tsv")
@@ -103,11 +92,6 @@ def export(
                 f"{stale[0]}: it is from another export, and would pass for part of this one. Remove it."
             )
     return Exported(files, sum(bounds))
-
-
-def _batched(segments: Iterator[Segment], size: int) -> Iterator[list[Segment]]:
-    while batch := list(islice(segments, size)):
-        yield batch
 
 
 def _write_parallel(
@@ -128,34 +112,3 @@ def _write_parallel(
                 (" ".join(cut_tokens(text, language)) if language else _LINE_BREAKS.sub(" ", text).strip())
                 + "\n"
             )
-
-
-def _m2_converter(corpus: Corpus, table: str, types: Types | None) -> Callable[[list[Segment]], str]:
-    about = corpus.table(table)
-    if types == "errant" and about.language != "en":
-        raise RedraftError(f"{table}: ERRANT's types are for English only. Use --types table.")
-    if types == "table" or about.language != "en":
-        return partial(_to_m2, method="keep")
-    annotator.require_model()
-    # Edits that came from alignment are no annotator's, so ERRANT finds them as it will find a system's.
-    aligned = corpus.manifest.recipe["sources"][about.source]["format"] == "pairs"
-    return partial(_to_m2, method="align" if aligned else "classify")
-
-
-def _to_m2(segments: list[Segment], method: Literal["keep", "classify", "align"]) -> str:
-    blocks = [
-        to_block(rows[0]["source"], {row["annotator"]: edits_of(row) for row in rows}, rows[0]["language"])
-        for rows in segments
-    ]
-    if method == "classify":
-        blocks = annotator.classify(blocks)
-    elif method == "align":
-        work = list(zip(blocks, segments, strict=True))
-        pairs = [
-            (tuple(b.tokens), tuple(project(row["target"], [b.tokens]))) for b, rows in work for row in rows
-        ]
-        found = iter(annotator.find_edits(pairs, workers=1))
-        blocks = [
-            Block(block.tokens, {row["annotator"]: next(found) for row in rows}) for block, rows in work
-        ]
-    return "".join(map(format_m2, blocks))

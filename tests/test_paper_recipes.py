@@ -72,6 +72,7 @@ def test_every_stage_runs_and_lowers_the_loss(name, data, request, tmp_path):
     overrides = {f"model.{key}": value for key, value in SMALL.items()} | {
         "vocabulary.size": 300,
         "precision": "float32",
+        "keep_bias": 0,
     }
     overrides |= {f"stages.*.{key}": value for key, value in stages.items()}
     events = []

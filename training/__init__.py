@@ -1,6 +1,7 @@
-"""Vocabularies, batches, models and the trainer."""
+"""Vocabularies, batches, the model, the trainer, and correcting."""
 
+from redraft.training.correcting.corrector import Correction, Corrector
 from redraft.training.model_folder import Model
 from redraft.training.trainer import Run, train
 
-__all__ = ["Model", "Run", "train"]
+__all__ = ["Correction", "Corrector", "Model", "Run", "train"]

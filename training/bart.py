@@ -6,13 +6,26 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors.torch import save
 from torch import Tensor
+from torch.nn.functional import pad
 
+from redraft.corpora.atomic import write_bytes
 from redraft.corpora.errors import RedraftError
+from redraft.corpora.settings import check_settings
 from redraft.training.model.settings import Shape
-from redraft.training.model_folder import CONFIG, VOCABULARY, WEIGHTS, read_tensors
+from redraft.training.model_folder import CONFIG, VOCABULARY, WEIGHTS, Model, read_tensors
 
 POSITION_OFFSET = 2  # BART leaves the first rows of its position tables unused
+_SHAPE = {
+    "width": ["d_model"],
+    "heads": ["encoder_attention_heads", "decoder_attention_heads"],
+    "feed_forward": ["encoder_ffn_dim", "decoder_ffn_dim"],
+    "encoder_layers": ["encoder_layers"],
+    "decoder_layers": ["decoder_layers"],
+    "activation": ["activation_function"],
+    "scale_embeddings": ["scale_embedding"],
+}
 _ATTENTIONS = {"self_attention": "self_attn", "cross_attention": "encoder_attn"}
 _PROJECTIONS = {"query": ["q_proj"], "key_value": ["k_proj", "v_proj"], "output": ["out_proj"]}
 _OTHERS = {
@@ -56,17 +69,9 @@ def shape_of(config: Mapping[str, Any], name: str) -> Shape:
             f"{name}: a warm start needs a Redraft model, or a BART with GELU or ReLU and one shape on both sides. "
             f"This is of type {config.get('model_type')!r}."
         )
-    return Shape(
-        width=config["d_model"],
-        heads=config["encoder_attention_heads"],
-        feed_forward=config["encoder_ffn_dim"],
-        encoder_layers=config["encoder_layers"],
-        decoder_layers=config["decoder_layers"],
-        norm="post",
-        positions="learned",
-        activation=config["activation_function"],
-        scale_embeddings=config.get("scale_embedding", False),
-        embedding_norm=True,
+    found = {ours: config.get(keys[0], False) for ours, keys in _SHAPE.items()}
+    return check_settings(
+        Shape, found | {"norm": "post", "positions": "learned", "embedding_norm": True}, name
     )
 
 
@@ -84,6 +89,40 @@ def names(shape: Shape) -> Iterator[tuple[str, list[str]]]:
             for ours, theirs in parts.items():
                 if side == "decoder" or "cross" not in ours:
                     yield f"{layer}.{ours}", [f"{layer}.{name}" for name in theirs]
+
+
+def save_as_bart(model: Model, folder: Path) -> None:
+    """Write a plain model that started from BART as `transformers` reads it, for other engines to run."""
+    settings, weights = model.config.model, model.network.state_dict()
+    if settings.context != "none" or settings.copying or settings.switches or not model.vocabulary.opening:
+        raise RedraftError(
+            "only a model that started from BART, without context, copying or switches, is a BART."
+        )
+    theirs = {"shared.weight": weights["embeddings.weight"][: model.vocabulary.outputs]}
+    for side in "encoder", "decoder":
+        theirs[f"{side}.embed_positions.weight"] = pad(
+            weights[f"{side}.positions"], (0, 0, POSITION_OFFSET, 0)
+        )
+    for layer, parts in names(settings):
+        for kind in "weight", "bias":
+            theirs |= zip(
+                (f"{part}.{kind}" for part in parts),
+                weights[f"{layer}.{kind}"].chunk(len(parts)),
+                strict=True,
+            )
+    config = {
+        "model_type": "bart",
+        "architectures": ["BartForConditionalGeneration"],
+        "vocab_size": model.vocabulary.outputs,
+        "max_position_embeddings": settings.max_length,
+        "forced_eos_token_id": None,
+        **{key: getattr(settings, ours) for ours, keys in _SHAPE.items() for key in keys},
+    }
+    write_bytes(
+        folder / WEIGHTS, save({f"model.{name}": x.clone() for name, x in theirs.items()}, {"format": "pt"})
+    )
+    model.vocabulary.save(folder / VOCABULARY)
+    write_bytes(folder / CONFIG, json.dumps(config, indent=2).encode())
 
 
 def read_weights(folder: Path, shape: Shape) -> dict[str, Tensor]:

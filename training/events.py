@@ -36,6 +36,7 @@ class Validated:
     stage: str
     step: int  # 0 before the stage's first update
     loss: float  # nats a label, without label smoothing or dropout
+    score: float | None = None  # by the stage's metric, if it has one
 
 
 @dataclass(frozen=True)
@@ -47,5 +48,11 @@ class StageEnded:
     loss: float | None  # their validation loss
 
 
-Event = Preparing | StageStarted | Stepped | Validated | StageEnded
+@dataclass(frozen=True)
+class Tuned:
+    keep_bias: float
+    scores: list[tuple[float, float]]  # each bias tried, and its score on the validation data
+
+
+Event = Preparing | StageStarted | Stepped | Validated | StageEnded | Tuned
 Report = Callable[[Event], None]

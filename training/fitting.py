@@ -4,7 +4,7 @@ import math
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -40,6 +40,7 @@ class Fitting:
     logs: Logs
     progress: Progress
     checkpoint_seconds: float
+    measure: Callable[[], float] | None  # decodes the validation data, if a metric picks the best checkpoint
     _signalled: threading.Event = field(default_factory=threading.Event)
 
     def run(self, optimiser_state: dict[str, Tensor]) -> None:
@@ -117,12 +118,17 @@ class Fitting:
 
     def _validate(self) -> None:
         progress, loss = self.progress, self._validation_loss()
-        self.logs.emit(Validated(self.stage.name, progress.step, loss))
-        progress.best = sorted([*progress.best, (loss, progress.step)])[
-            : self.stage.settings.validation.average
-        ]
+        score = None
+        if self.measure:
+            own = self.measure() if self.machine.leads else 0.0
+            score = self.machine.sum(
+                torch.tensor(own, dtype=torch.float64, device=self.machine.device)
+            ).item()
+        self.logs.emit(Validated(self.stage.name, progress.step, loss, score))
+        entry = (loss if score is None else -score, progress.step)
+        progress.best = sorted([*progress.best, entry])[: self.stage.settings.validation.average]
         progress.stale = 0 if progress.best[0][1] == progress.step else progress.stale + 1
-        if (loss, progress.step) in progress.best and self.machine.leads:
+        if entry in progress.best and self.machine.leads:
             self.checkpoints.save_best(progress, self.network.state_dict())
 
     @torch.no_grad()
@@ -145,7 +151,7 @@ class Fitting:
             self.machine.wait()  # for the first process to have written them
             self.network.load_state_dict(self.checkpoints.average(progress.stage, kept))
             self.machine.wait()  # before it deletes them
-        loss = self._validation_loss() if len(best) > 1 else best[0][0] if best else None
+        loss = self._validation_loss() if len(best) > 1 or self.measure else best[0][0] if best else None
         self.logs.emit(StageEnded(self.stage.name, progress.step, self._is_stale(), kept, loss))
         self._save(Progress(stage=progress.stage + 1, context_started=progress.context_started), {})
 

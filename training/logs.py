@@ -58,6 +58,8 @@ class Logs:
                 self._board.add_scalar("tokens_per_second", event.tokens / event.seconds, event.step)
             case Validated():
                 self._board.add_scalar("loss/validation", event.loss, event.step)
+                if event.score is not None:
+                    self._board.add_scalar("score", event.score, event.step)
 
     def _close_board(self) -> None:
         if self._board:

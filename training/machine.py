@@ -40,6 +40,10 @@ class Machine:
         return cls(place, bfloat16, int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1)))
 
     @property
+    def choice(self) -> tuple[Precision, Device]:
+        return "bfloat16" if self.bfloat16 else "float32", "cuda" if self.device.type == "cuda" else "cpu"
+
+    @property
     def leads(self) -> bool:
         """One process writes the run's files."""
         return self.rank == 0

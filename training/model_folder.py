@@ -35,6 +35,7 @@ class ModelConfig(Settings):
     model: ModelSettings
     tokens: SpecialTokens
     trained_on: list[dict[str, TrainedOn]]  # each stage's tables
+    keep_bias: float = 0.0  # nats added to the source's next token in decoding
     corpus_fingerprint: str
     recipe: dict[str, Any]  # a record of the training; loading does not depend on it
 
@@ -51,15 +52,15 @@ class Model:
         folder = find_model(Path(path))
         config = read_config(folder / CONFIG)
         vocabulary = Vocabulary.load(folder / VOCABULARY, config.tokens)
-        network = Transformer(config.model, len(vocabulary), vocabulary.outputs)
         try:
-            network.load_state_dict(read_tensors(folder / WEIGHTS)[0])
+            weights = read_tensors(folder / WEIGHTS)[0]
+            network = Transformer.holding(weights, config.model, len(vocabulary), vocabulary.outputs)
         except RuntimeError as error:
             raise RedraftError(
                 f"{folder / WEIGHTS}: from another model than {CONFIG} and {VOCABULARY}. "
                 f"Copy the folder again, whole. ({' '.join(str(error).split()):.200})"
             ) from error
-        return cls(config, vocabulary, network.eval())
+        return cls(config, vocabulary, network)
 
     def save(self, path: str | Path) -> None:
         folder = Path(path)
@@ -74,6 +75,10 @@ class Model:
 def describe(folder: Path, config: ModelConfig, vocabulary: Vocabulary) -> None:
     """Write all but the weights. The config comes last, so that a model folder that has one is complete."""
     vocabulary.save(folder / VOCABULARY)
+    write_config(folder, config)
+
+
+def write_config(folder: Path, config: ModelConfig) -> None:
     write_bytes(folder / CONFIG, f"{config.model_dump_json(indent=2)}\n".encode())
 
 

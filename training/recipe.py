@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, FiniteFloat, StringConstraints
 
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.manifest import Corpus
@@ -30,6 +30,7 @@ class Recipe(Settings):
     seed: int = Field(default=0, ge=0, lt=2**63)
     language: str | None = None
     start_from: str | None = None
+    keep_bias: FiniteFloat | Literal["tuned"] = "tuned"
     precision: Precision = "auto"
     vocabulary: VocabularySettings = VocabularySettings()
     model: ModelSettings = ModelSettings()
@@ -59,6 +60,9 @@ def load_recipe(name: str | Path, corpus: Corpus, overrides: Mapping[str, Any] |
                 stage.validation.patience or stage.validation.average > 1
             ):
                 raise RedraftError("patience and average need validation, and no table has that split.")
+            views = {corpus.table(table).view for table in stage.validation_tables(corpus)}
+            if stage.validation.metric != "loss" and views <= {"unpaired"}:
+                raise RedraftError("a metric needs a validation table of pairs.")
         except RedraftError as error:
             raise RedraftError(f"{path}: {where}: {error}") from error
     if recipe.model.sentences_read and not any(

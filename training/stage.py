@@ -1,7 +1,7 @@
 """One stage of training: its settings and its data."""
 
 import math
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
@@ -31,6 +31,10 @@ Weights = Annotated[dict[str, Annotated[Positive, Field(le=1000)]], BeforeValida
 class ValidationSettings(Settings):
     tables: list[str] | None = None
     split: str = "validation"
+    metric: Literal["loss", "errant", "m2", "gleu", "char-f", "c-f1"] = (
+        "loss"  # decides which checkpoint is best
+    )
+    rows: PositiveInt = 1000  # about how many of each table are decoded, for a metric and for the keep bias
     every: PositiveInt = 500
     patience: PositiveInt | None = None  # validations in a row without a new best, before the stage ends
     average: PositiveInt = 1  # the stage ends with the mean of this many best checkpoints
@@ -94,6 +98,7 @@ class Stage:
 
         self.training = batches(settings.tables, "train")
         held_out = dict.fromkeys(settings.validation_tables(cache.corpus), 1.0)
+        self.scorable = [table for table in held_out if cache.corpus.table(table).view != "unpaired"]
         self.validation = batches(held_out, settings.validation.split) if held_out else None
         by_epochs = settings.epochs and math.ceil(
             settings.epochs * self.training.count() / (settings.accumulate * processes)

@@ -2,9 +2,10 @@
 
 import shutil
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -109,6 +110,7 @@ def _fit(recipe: Recipe, corpus: Corpus, folder: Path, machine: Machine, logs: L
         elif warm:
             progress.context_started = warm.load_into(network)
         network.to(machine.device)
+        model = Model(config, vocabulary, network)
         _compile(network, recipe, stages, machine)
         for number, stage in list(enumerate(stages))[progress.stage :]:
             if number > progress.stage:
@@ -120,10 +122,25 @@ def _fit(recipe: Recipe, corpus: Corpus, folder: Path, machine: Machine, logs: L
                 network.start_context()
                 progress.context_started = True
             interval = 60 * recipe.runtime.checkpoint_minutes
-            Fitting(stage, network, machine, checkpoints, logs, progress, interval).run(optimiser_state)
+            measure = None
+            if stage.settings.validation.metric != "loss":
+                measure = partial(
+                    _judge(stage, corpus, stage.settings.validation.metric, model, machine), 0.0
+                )
+            Fitting(stage, network, machine, checkpoints, logs, progress, interval, measure).run(
+                optimiser_state
+            )
+        keep_bias = 0.0 if recipe.keep_bias == "tuned" else recipe.keep_bias
+        if recipe.keep_bias == "tuned" and stages[-1].scorable and machine.leads:
+            from redraft.training.tuning import search_bias
+
+            logs.emit(Preparing("tuning the keep bias"))
+            tuned = search_bias(_judge(stages[-1], corpus, None, model, machine))
+            logs.emit(tuned)
+            keep_bias = tuned.keep_bias
     if machine.leads:
         remove_model(folder)  # of which a kill may have left a part
-        Model(config, vocabulary, network).save(folder / IN_RUN)
+        replace(model, config=config.model_copy(update={"keep_bias": keep_bias})).save(folder / IN_RUN)
         shutil.rmtree(checkpoints.folder)
 
 
@@ -148,6 +165,17 @@ def _describe_model(recipe: Recipe, corpus: Corpus, warm: WarmStart | None, fold
         recipe=recipe.model_dump(exclude={"language", "model", "runtime"}),
     )
     describe(folder, config, vocabulary)
+
+
+def _judge(
+    stage: Stage, corpus: Corpus, metric: str | None, model: Model, machine: Machine
+) -> Callable[[float], float]:
+    """Scores the model as it then is, for a keep bias. Scoring's libraries are imported only for a run that asks."""
+    from redraft.training.tuning import Judge
+
+    validation = stage.settings.validation
+    judge = Judge(corpus, stage.scorable, validation.split, validation.rows, metric, stage.reads_context)
+    return lambda keep_bias: judge.score(model, machine, keep_bias)
 
 
 def _compile(network: Transformer, recipe: Recipe, stages: list[Stage], machine: Machine) -> None:

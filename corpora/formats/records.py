@@ -105,11 +105,14 @@ def _read_lines(piece: Piece) -> Records:
                 raise RedraftError(
                     f"{piece.path}, line {number}: over the limit of {MAX_RECORD_BYTES >> 20} MiB."
                 )
-            if line := line.removeprefix(codecs.BOM_UTF8).strip():
-                yield _parse_line(origin, line)
+            if item := parse_json_line(origin, line):
+                yield item
 
 
-def _parse_line(origin: Origin, line: bytes) -> tuple[Origin, Record] | Reject:
+def parse_json_line(origin: Origin, line: bytes) -> tuple[Origin, Record] | Reject | None:
+    """None for a blank line."""
+    if not (line := line.removeprefix(codecs.BOM_UTF8).strip()):
+        return None
     try:
         record = orjson.loads(text := line.decode())
     except UnicodeDecodeError as error:

@@ -107,3 +107,9 @@ def test_pickled_weights_are_not_loaded(start, folder, tmp_path):
     torch.save({}, other / "pytorch_model.bin")
     with pytest.raises(RedraftError, match="safetensors only"):
         start(other)
+
+
+def test_a_plain_model_can_be_written_as_bart(start, folder, tmp_path):
+    model = start(folder)
+    bart.save_as_bart(model, tmp_path / "written")
+    assert_same_logits(model, tmp_path / "written")

@@ -13,6 +13,7 @@ from redraft.training.model_folder import ModelConfig
 
 TINY_RECIPE = """
 precision: float32
+keep_bias: 0
 runtime: {device: cpu, tensorboard: false}
 vocabulary: {kind: characters}
 model: {width: 32, heads: 2, feed_forward: 64, encoder_layers: 1, decoder_layers: 1, max_length: 16}

@@ -43,7 +43,7 @@ class Framing:
 
     def encoder_inputs(
         self, examples: Sequence[Example], device: torch.device = CPU
-    ) -> tuple[Packed, Context | None]:
+    ) -> tuple[Packed, Context[Packed] | None]:
         if self.settings.context == "concat":  # section 2.2 of the GEC paper
             return Packed.of([self._frame([*e.context, e.source]) for e in examples], device), None
         source = Packed.of([self._frame([example.source]) for example in examples], device)

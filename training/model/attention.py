@@ -1,5 +1,7 @@
 """Multi-head attention over packed states."""
 
+from typing import Protocol
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
@@ -27,6 +29,12 @@ def attend_fused(
     return queries.pack(mixed.transpose(1, 2)).flatten(1)
 
 
+class Cache(Protocol):
+    """Keys and values that a decoder keeps from one pass to the next."""
+
+    def attend(self, attention: "Attention", states: Tensor) -> Tensor: ...
+
+
 class Attention(nn.Module):
     def __init__(self, settings: ModelSettings, causal: bool = False) -> None:
         super().__init__()
@@ -36,9 +44,12 @@ class Attention(nn.Module):
         self.key_value = Linear(width, 2 * width)
         self.output = Linear(width, width)
 
-    def forward(self, states: Tensor, packing: Packing, memory: Packed | None = None) -> Tensor:
+    def forward(self, states: Tensor, packing: Packing, memory: Packed | Cache | None = None) -> Tensor:
         """Attend over `memory`, or else over the states themselves."""
         memory = memory or Packed(states, packing)
+        if not isinstance(memory, Packed):
+            cached: Tensor = self.output(memory.attend(self, states))
+            return cached
         attend = attend_on_cpu if states.is_cpu else attend_fused
         query, key_value = self.query(states), self.key_value(memory.values)
         rate = self.rate if self.training else 0.0

@@ -5,17 +5,19 @@ from collections.abc import Callable, Iterable
 import torch
 from torch import Tensor, nn
 
-from redraft.training.model.attention import Attention
+from redraft.training.model.attention import Attention, Cache
 from redraft.training.model.context import Context, ContextGate
 from redraft.training.model.dropout import dropout
 from redraft.training.model.linear import Linear, compute_type
-from redraft.training.model.packing import Packed, Packing
+from redraft.training.model.packing import CPU, Packed, Packing
 from redraft.training.model.settings import ModelSettings
 
 
 def sinusoids(length: int, width: int) -> Tensor:
     """(length, width): section 3.5 of Vaswani et al. (2017)."""
-    angles = torch.arange(length)[:, None] / 10000 ** (torch.arange(0, width, 2) / width)
+    angles = torch.arange(length, device=CPU)[:, None] / 10000 ** (
+        torch.arange(0, width, 2, device=CPU) / width
+    )
     return torch.stack([angles.sin(), angles.cos()], dim=2).flatten(1)[:, :width]
 
 
@@ -66,14 +68,21 @@ class DecoderLayer(nn.Module):
         self.context_gate = ContextGate(settings) if settings.context == "decoder" else None
         self.feed_forward, self.around_feed_forward = FeedForward(settings), Residual(settings)
 
-    def forward(self, states: Tensor, packing: Packing, memory: Packed, context: Context | None) -> Tensor:
+    def forward(
+        self,
+        states: Tensor,
+        packing: Packing,
+        memory: Packed | Cache,
+        context: Context[Packed | Cache] | None,
+        past: Cache | None = None,
+    ) -> Tensor:
         def cross(inside: Tensor) -> Tensor:
             current: Tensor = self.cross_attention(inside, packing, memory)
             if self.context_gate and context:  # figure 1c of the GEC paper
                 current = self.context_gate(current, inside, packing, context)
             return current
 
-        states = self.around_self(states, lambda inside: self.self_attention(inside, packing))
+        states = self.around_self(states, lambda inside: self.self_attention(inside, packing, past))
         states = self.around_cross(states, cross)
         output: Tensor = self.around_feed_forward(states, self.feed_forward)
         return output
@@ -98,7 +107,7 @@ class Stack(nn.Module):
         self.layers = nn.ModuleList(layers)
         self.exit_norm = nn.LayerNorm(width) if settings.norm == "pre" else nn.Identity()
 
-    def forward(self, embedded: Tensor, packing: Packing, *memories: Packed | Context | None) -> Tensor:
+    def forward(self, embedded: Tensor, packing: Packing, *memories: object) -> Tensor:
         positions = nn.functional.embedding(packing.positions, self.positions)
         states = dropout(
             self.entry_norm(positions.add_(embedded, alpha=self.scale)), self.rate, self.training

@@ -34,6 +34,15 @@ class Copy(NamedTuple):
         return nn.functional.logsigmoid(self.gate)
 
 
+class Copyable(NamedTuple):
+    """What the pointer needs of the source, each (rows, longest, ...)."""
+
+    keys: Tensor
+    gates: Tensor
+    ids: Tensor
+    mask: Tensor
+
+
 class Pointer(nn.Module):
     def __init__(self, width: int, outputs: int) -> None:
         super().__init__()
@@ -44,15 +53,20 @@ class Pointer(nn.Module):
         for layer in self.state_gate, self.source_gate:
             nn.init.zeros_(layer.weight)
 
-    def forward(self, states: Tensor, packing: Packing, memory: Packed, source: Tensor) -> Copy:
+    def read(self, memory: Packed, source: Tensor) -> Copyable:
         """`source` has the ids of the memory's tokens."""
-        keys = memory.packing
-        scores = (
-            packing.pad(self.query(states) * states.shape[1] ** -0.5) @ keys.pad(self.key(memory.values)).mT
+        parts = (
+            self.key(memory.values),
+            self.source_gate(memory.values)[:, 0].float(),
+            source,
+            source < self.outputs,
         )
-        copyable = packing.spread(keys.pad(source < self.outputs))
-        attention = packing.pack(scores).float().masked_fill(~copyable, _NEVER).log_softmax(1)
-        attended = (
-            attention.exp() * packing.spread(keys.pad(self.source_gate(memory.values)[:, 0].float()))
-        ).sum(1)
-        return Copy(attention, packing.spread(keys.pad(source)), self.state_gate(states)[:, 0] + attended)
+        return Copyable(*map(memory.packing.pad, parts))
+
+    def forward(self, states: Tensor, packing: Packing, source: Copyable) -> Copy:
+        scores = packing.pad(self.query(states) * states.shape[1] ** -0.5) @ source.keys.mT
+        attention = (
+            packing.pack(scores).float().masked_fill(~packing.spread(source.mask), _NEVER).log_softmax(1)
+        )
+        attended = (attention.exp() * packing.spread(source.gates)).sum(1)
+        return Copy(attention, packing.spread(source.ids), self.state_gate(states)[:, 0] + attended)

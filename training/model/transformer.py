@@ -1,5 +1,6 @@
 """The encoder-decoder Transformer of both papers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import torch
@@ -16,7 +17,7 @@ from redraft.training.model.settings import ModelSettings
 @dataclass(frozen=True)
 class Batch:
     source: Packed
-    context: Context | None  # of a multi-encoder, if any row has one
+    context: Context[Packed] | None  # of a multi-encoder, if any row has one
     inputs: Packed  # the decoder's: a forced prefix, then the labels but the last
     labels: Packed
     scored: Tensor  # (labels,): the input from which each label is predicted
@@ -56,6 +57,16 @@ class Transformer(nn.Module):
         self.context_gate = ContextGate(settings) if settings.context == "encoder" else None
         self.pointer = Pointer(settings.width, outputs) if settings.copying else None
 
+    @classmethod
+    def holding(
+        cls, weights: Mapping[str, Tensor], settings: ModelSettings, size: int, outputs: int
+    ) -> "Transformer":
+        """A network around these very tensors, in evaluation mode. It skips the seconds of a random start."""
+        with torch.device("meta"):
+            network = cls(settings, size, outputs)
+        network.load_state_dict(weights, assign=True)
+        return network.eval()
+
     def start_context(self) -> None:
         """Start the parts that read context as copies of those that have learned to read the source."""
         if self.context_encoder:
@@ -70,8 +81,8 @@ class Transformer(nn.Module):
                 module.compile(dynamic=True)
 
     def encode(
-        self, source: Packed, context: Context | None, embedded: list[Tensor]
-    ) -> tuple[Packed, Context | None]:
+        self, source: Packed, context: Context[Packed] | None, embedded: list[Tensor]
+    ) -> tuple[Packed, Context[Packed] | None]:
         """What the decoder attends over, given the embeddings of the source and of any context."""
         states = self.encoder(embedded[0], source.packing)
         if context:
@@ -94,9 +105,11 @@ class Transformer(nn.Module):
         states = self.decoder(inputs, batch.inputs.packing, memory, context)
         if batch.size < batch.inputs.packing.real:
             states = states.index_select(0, batch.scored)
+        if not self.pointer:
+            return states, None
         return states, self.pointer(
-            states, batch.labels.packing, memory, batch.source.values
-        ) if self.pointer else None
+            states, batch.labels.packing, self.pointer.read(memory, batch.source.values)
+        )
 
     def log_probabilities(self, batch: Batch) -> Tensor:
         """(labels, outputs)."""

@@ -1,0 +1,86 @@
+"""`redraft evaluate`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from redraft.cli.options import (
+    AsJson,
+    Beam,
+    CorpusFolder,
+    Device,
+    KeepBias,
+    Precision,
+    Tasks,
+    Workers,
+    split_tasks,
+)
+from redraft.cli.progress import progress_bars
+
+if TYPE_CHECKING:
+    from redraft.training.evaluation import Evaluation
+
+
+def evaluate(
+    models: Annotated[
+        list[Path], typer.Argument(help="Run or model folders. Each is compared with the first.")
+    ],
+    corpus: CorpusFolder,
+    table: Annotated[str, typer.Option(help="Such as wi-document.")],
+    split: Annotated[str, typer.Option()],
+    metric: Annotated[list[str] | None, typer.Option(help="Repeatable.", show_default="the table's")] = None,
+    context: Annotated[
+        list[str] | None,
+        typer.Option(metavar="given|shuffled|none", help="Repeat it to compare.", show_default="given"),
+    ] = None,
+    tasks: Tasks = None,
+    beam: Beam = 1,
+    keep_bias: KeepBias = None,
+    rows: Annotated[int | None, typer.Option(min=1, help="Take only about so many.")] = None,
+    precision: Precision = "auto",
+    device: Device = "auto",
+    workers: Workers = None,
+    as_json: AsJson = False,
+) -> None:
+    """Correct a table with each model, and score by document and by sentence."""
+    from redraft.training import evaluation
+
+    contexts: Any = context or ["given"]  # `evaluate` checks the names
+    with progress_bars() as progress:
+        found = evaluation.evaluate(
+            models,
+            corpus,
+            table,
+            split,
+            metrics=metric,
+            contexts=contexts,
+            tasks=split_tasks(tasks),
+            beam=beam,
+            keep_bias=keep_bias,
+            rows=rows,
+            precision=precision,
+            device=device,
+            workers=workers,
+            progress=progress,
+        )
+    if as_json:
+        typer.echo(json.dumps(found.to_dict()))
+    else:
+        print_evaluation(found)
+
+
+def print_evaluation(evaluation: "Evaluation") -> None:
+    from redraft.cli.scores import print_report
+
+    for report in evaluation.reports:
+        print_report(report, title=f"{report.metric} by {report.settings['by']}")
+    for name, how in evaluation.systems.items():
+        settings = " ".join(f"{key}={value}" for key, value in how.items() if key not in ("tasks", "flagged"))
+        flagged = "".join(
+            f"\n  {count:,} left unchanged: {reason}" for reason, count in how["flagged"].items()
+        )
+        typer.echo(f"{name}: tasks={','.join(how['tasks'])} {settings}{flagged}")
+    versions = {tool: version for report in evaluation.reports for tool, version in report.versions.items()}
+    typer.echo(" ".join(f"{tool}={version}" for tool, version in versions.items()) + "\n")

@@ -1,0 +1,30 @@
+"""`redraft tune`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from redraft.cli.options import CorpusFolder
+
+if TYPE_CHECKING:
+    from redraft.training.events import Tuned
+
+
+def tune(
+    model: Annotated[Path, typer.Argument(help="A run folder or a model folder.")],
+    corpus: CorpusFolder,
+    table: Annotated[str, typer.Option()],
+    split: Annotated[str, typer.Option()] = "validation",
+    rows: Annotated[int, typer.Option(min=1, help="About how many to decode.")] = 1000,
+    metric: Annotated[str | None, typer.Option(show_default="an F-score that suits the table")] = None,
+) -> None:
+    """Tune a model's bias towards keeping the source on other data, and store it with the model."""
+    from redraft.training import tuning
+
+    typer.echo(describe_tuning(tuning.tune(model, corpus, table, split, rows, metric)))
+
+
+def describe_tuning(tuned: "Tuned") -> str:
+    tried = ", ".join(f"{bias:g}: {score:.4f}" for bias, score in tuned.scores)
+    return f"Keep bias {tuned.keep_bias:g}. Validation scores by bias: {tried}"

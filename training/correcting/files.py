@@ -1,0 +1,98 @@
+"""Correcting a file or a pipe as it is read."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import IO, Any, Literal, NamedTuple
+
+from redraft.corpora.documents import BadRecord, Origin, Reject
+from redraft.corpora.errors import RedraftError
+from redraft.corpora.formats.files import MAX_RECORD_BYTES
+from redraft.corpora.formats.records import id_field, parse_json_line, text_field
+from redraft.training.correcting.corrector import Correction, Corrector
+
+Layout = Literal["text", "lines", "jsonl"]
+
+
+class Corrected(NamedTuple):
+    """A document, or the next stretch of a plain text."""
+
+    correction: Correction
+    line: int  # of the input, where it begins
+    offset: int | None = None  # in code points, where it begins in a plain text; none for a record
+    id: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Offsets count from the start of a plain text, or of a record's text."""
+        source, text, edits, flags = self.correction
+        shift = self.offset or 0
+        place = {"line": self.line, "offset": self.offset, "id": self.id}
+        return {key: value for key, value in place.items() if value is not None} | {
+            "source": source,
+            "text": text,
+            "edits": [
+                {"start": start + shift, "end": end + shift, "text": new} for start, end, new, _ in edits
+            ],
+            "flags": [
+                {"start": start + shift, "end": end + shift, "reason": why} for start, end, why in flags
+            ],
+        }
+
+    def flagged_lines(self) -> Iterator[tuple[int, str]]:
+        line, done = self.line, 0
+        for start, _, reason in self.correction.flags:
+            line, done = (
+                line + (self.offset is not None) * self.correction.source.count("\n", done, start),
+                start,
+            )
+            yield line, reason
+
+
+def layout_of(name: str) -> Layout:
+    return "jsonl" if name.lower().endswith((".jsonl", ".ndjson", ".json")) else "text"
+
+
+def correct_file(
+    corrector: Corrector, stream: IO[bytes], name: str, layout: Layout, field: str
+) -> Iterator[Corrected]:
+    """A line that cannot be read stops it, since passing over one would put the output out of step."""
+    if layout == "jsonl":
+        waiting: deque[tuple[int, str | None]] = deque()
+
+        def texts() -> Iterator[str]:
+            for number, line in _lines(stream, name):
+                if item := parse_json_line(Origin(name, number), line):
+                    try:
+                        if isinstance(item, Reject):
+                            raise BadRecord(item.reason, item.detail)
+                        waiting.append((number, id_field(item[1], "id")))
+                        yield text_field(item[1], field)
+                    except BadRecord as error:
+                        raise RedraftError(
+                            f"{name}, line {number}: {error.reason}: {error.detail}"
+                        ) from error
+
+        for correction in corrector.correct_all(texts()):
+            number, record_id = waiting.popleft()
+            yield Corrected(correction, number, id=record_id)
+        return
+    lines = (_decode(line, name, number) for number, line in _lines(stream, name))
+    line, offset = 1, 0
+    for correction in corrector.correct_stream(lines) if layout == "text" else corrector.correct_all(lines):
+        yield Corrected(correction, line, offset)
+        line, offset = line + correction.source.count("\n"), offset + len(correction.source)
+
+
+def _lines(stream: IO[bytes], name: str) -> Iterator[tuple[int, bytes]]:
+    for number, line in enumerate(iter(lambda: stream.readline(MAX_RECORD_BYTES), b""), 1):
+        if len(line) == MAX_RECORD_BYTES:
+            raise RedraftError(f"{name}, line {number}: over the limit of {MAX_RECORD_BYTES >> 20} MiB.")
+        yield number, line
+
+
+def _decode(line: bytes, name: str, number: int) -> str:
+    try:
+        return line.decode()
+    except UnicodeDecodeError as error:
+        raise RedraftError(
+            f"{name}, line {number}: not UTF-8 ({error.reason}). Save the file as UTF-8."
+        ) from error

@@ -1,0 +1,104 @@
+"""`evaluate`: correct a table with one or more models, and score them side by side."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, get_args
+
+from redraft.corpora.edits import Edit
+from redraft.corpora.errors import RedraftError, unknown
+from redraft.corpora.manifest import Corpus
+from redraft.scoring import Report
+from redraft.scoring.annotator import require_model
+from redraft.scoring.metrics import METRICS
+from redraft.scoring.tables import TableTest
+from redraft.training.correcting.corrector import ContextUse, Corrector
+from redraft.training.machine import Device, Precision
+from redraft.training.model_folder import Model
+
+Folder = str | Path
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    table: str
+    split: str
+    corpus_fingerprint: str
+    reports: list[Report]  # one for each metric and level; `settings["by"]` is the level
+    systems: dict[str, dict[str, Any]]  # how each decoded, and how many passages were flagged, by reason
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"reports": [report.to_dict() for report in self.reports]}
+
+
+def corrector_for(test: TableTest, model: Model, tasks: Sequence[str] | None, **options: Any) -> Corrector:
+    """A model with switches is asked for the table's own tasks, as in table 4 of the revision paper."""
+    if model.config.language != test.table.language:
+        raise RedraftError(
+            f"{test.name} is in {test.table.language}, but the model is for {model.config.language}."
+        )
+    return Corrector(
+        model, test.table.tasks if tasks is None and model.config.model.switches else tasks, **options
+    )
+
+
+def evaluate(
+    models: Folder | Sequence[Folder] | Mapping[str, Folder],
+    corpus: Folder | Corpus,
+    table: str,
+    split: str,
+    *,
+    metrics: Sequence[str] | None = None,
+    contexts: Sequence[ContextUse] = ("given",),
+    tasks: Sequence[str] | None = None,
+    beam: int = 1,
+    keep_bias: float | None = None,
+    rows: int | None = None,
+    precision: Precision = "auto",
+    device: Device = "auto",
+    workers: int | None = None,
+    progress: Callable[[str, int, int], None] = lambda system, done, total: None,
+) -> Evaluation:
+    """Each model with each use of context is one system, and each system is compared with the first."""
+    corpus = corpus if isinstance(corpus, Corpus) else Corpus.open(corpus)
+    if not isinstance(models, Mapping):
+        models = {str(folder): folder for folder in ([models] if isinstance(models, str | Path) else models)}
+    test = TableTest(corpus, table, split, rows)
+    for kind, names, known in (
+        ("metric", metrics or (), list(METRICS)),
+        ("context", contexts, get_args(ContextUse)),
+    ):
+        if strangers := [name for name in names if name not in known]:
+            raise RedraftError(unknown(kind, strangers[0], known))
+    metrics = metrics or test.metrics
+    if "errant" in metrics:
+        require_model()  # before the decoding, not after it
+    loaded = {name: Model.load(folder) for name, folder in models.items()}
+
+    outputs: dict[str, list[list[Edit]]] = {}
+    systems = {}
+    for name, model in loaded.items():
+        corrector = corrector_for(
+            test, model, tasks, beam=beam, keep_bias=keep_bias, precision=precision, device=device
+        )
+        uses: Sequence[ContextUse] = contexts if model.config.model.sentences_read else ["none"]
+        for use in dict.fromkeys(uses):
+            system = (
+                name
+                if use == "given" or not model.config.model.sentences_read
+                else f"{name} (context: {use})"
+            )
+            outputs[system], flags = [], Counter[str]()
+            progress(system, 0, len(test.texts))
+            for correction in corrector.correct_all(test.texts, use):
+                outputs[system].append(correction.edits)
+                flags.update(flag.reason for flag in correction.flags)
+                progress(system, len(outputs[system]), len(test.texts))
+            how = {"tasks": corrector.tasks, "context": use, "beam": beam, "keep_bias": corrector.keep_bias}
+            systems[system] = how | {
+                "precision": corrector.decoder.engine.machine.choice[0],
+                "flagged": dict(flags),
+            }
+    reports = [test.score(metric, level, outputs, workers) for metric in metrics for level in test.levels]
+    return Evaluation(table, split, corpus.fingerprint, reports, systems)
