@@ -28,8 +28,8 @@ Decode = Callable[[Ids], list[list[int] | None]]
 START, END = 0, 2
 # The work, the share of the sentences that it takes, the beam, and each contestant with its precision.
 RACES = {
-    "one by one": (8, 1, ["ctranslate2 int8", "redraft auto"]),
-    "in bulk": (1, 1, ["ctranslate2 int8", "ctranslate2 float32", "redraft auto"]),
+    "one by one": (8, 1, ["ctranslate2 int8", "redraft auto", "redraft int8"]),
+    "in bulk": (1, 1, ["ctranslate2 int8", "ctranslate2 float32", "redraft auto", "redraft int8"]),
     "beam 4": (8, 4, ["transformers bfloat16", "transformers float32", "redraft auto"]),
 }
 
@@ -41,17 +41,23 @@ def redraft(model: Path, folder: Path, precision: str, beam: int) -> Decode:
 
 
 def ctranslate2(model: Path, folder: Path, precision: str, beam: int) -> Decode:
+    """In bulk it is fastest with one translator a core, and for one sentence with all cores on it."""
     import ctranslate2
 
-    translator = ctranslate2.Translator(
-        str(folder / "ct2"), compute_type=precision, intra_threads=torch.get_num_threads()
+    single, bulk = (
+        ctranslate2.Translator(
+            str(folder / "ct2"), compute_type=precision, inter_threads=inter, intra_threads=intra
+        )
+        for inter, intra in ((1, torch.get_num_threads()), (torch.get_num_threads(), 1))
     )
     names = json.loads((folder / "ct2/shared_vocabulary.json").read_bytes())
     numbers = {name: number for number, name in enumerate(names)}
 
     def decode(sources: Ids) -> list[list[int] | None]:
         batch = [[names[i] for i in (START, *source, END)] for source in sources]
-        found = translator.translate_batch(batch, [["<s>"]] * len(batch), max_batch_size=64, beam_size=beam)
+        found = (single if len(batch) == 1 else bulk).translate_batch(
+            batch, [["<s>"]] * len(batch), max_batch_size=64, beam_size=beam
+        )
         return [[numbers[name] for name in result.hypotheses[0][1:]] for result in found]
 
     return decode
@@ -91,7 +97,7 @@ def run(model: Path, folder: Path, race: str, contestant: str) -> dict[str, obje
     decode = {"redraft": redraft, "ctranslate2": ctranslate2, "transformers": transformers}[engine](
         model, folder, precision, RACES[race][1]
     )
-    decode(sources[:2])
+    decode(sources[:2]), decode(sources[:1])
     start = time.perf_counter()
     outputs = [decode([source])[0] for source in sources] if race == "one by one" else decode(sources)
     return {"seconds": time.perf_counter() - start, "outputs": outputs}

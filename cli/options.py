@@ -14,7 +14,7 @@ CorpusFolder = Annotated[Path, typer.Option("--corpus", help="A folder that `red
 Tasks = Annotated[str | None, typer.Option(metavar="gec,ci", help="The switches to turn on.")]
 Beam = Annotated[int, typer.Option(help="1 is greedy, and by far the fastest.")]
 KeepBias = Annotated[float | None, typer.Option(help="More means fewer edits.", show_default="the model's")]
-Precision = Annotated[Literal["auto", "float32", "bfloat16"], typer.Option()]
+Precision = Annotated[Literal["auto", "float32", "bfloat16", "int8"], typer.Option()]
 Device = Annotated[Literal["auto", "cpu", "cuda"], typer.Option()]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 

@@ -116,6 +116,8 @@ def save_as_bart(model: Model, folder: Path) -> None:
         "vocab_size": model.vocabulary.outputs,
         "max_position_embeddings": settings.max_length,
         "forced_eos_token_id": None,
+        "normalize_before": False,  # CTranslate2 reads these two
+        "normalize_embedding": True,
         **{key: getattr(settings, ours) for ours, keys in _SHAPE.items() for key in keys},
     }
     write_bytes(

@@ -15,7 +15,8 @@ from torch import Tensor, distributed
 from redraft.corpora.errors import RedraftError
 
 Device = Literal["auto", "cpu", "cuda"]
-Precision = Literal["auto", "float32", "bfloat16"]
+TrainingPrecision = Literal["auto", "float32", "bfloat16"]
+Precision = Literal[TrainingPrecision, "int8"]
 
 
 @dataclass(frozen=True)
@@ -24,24 +25,33 @@ class Machine:
     bfloat16: bool
     rank: int = 0
     processes: int = 1
+    int8: bool = False  # for the matrix products of decoding
 
     @classmethod
     def choose(cls, device: Device = "auto", precision: Precision = "auto") -> "Machine":
         """CUDA if there is one, and bfloat16 where the hardware has it; emulated, it is slower than float32."""
+        if precision == "int8" and (device == "cuda" or not torch.cpu._is_vnni_supported()):
+            raise RedraftError("int8 needs a CPU with AVX-512 VNNI. Use another precision.")
         if device == "cuda" and not torch.cuda.is_available():
             raise RedraftError("the device is set to cuda, but torch finds no GPU.")
-        if device != "cpu" and torch.cuda.is_available():
+        if device != "cpu" and precision != "int8" and torch.cuda.is_available():
             place = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
             native = torch.cuda.get_device_capability(place)[0] >= 8
         else:
             place = torch.device("cpu")
             native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
-        bfloat16 = native if precision == "auto" else precision == "bfloat16"
-        return cls(place, bfloat16, int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1)))
+        bfloat16 = native if precision in ("auto", "int8") else precision == "bfloat16"
+        rank, processes = int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
+        return cls(place, bfloat16, rank, processes, precision == "int8")
+
+    @property
+    def dtype(self) -> torch.dtype:
+        return torch.bfloat16 if self.bfloat16 else torch.float32
 
     @property
     def choice(self) -> tuple[Precision, Device]:
-        return "bfloat16" if self.bfloat16 else "float32", "cuda" if self.device.type == "cuda" else "cpu"
+        precision: Precision = "int8" if self.int8 else "bfloat16" if self.bfloat16 else "float32"
+        return precision, "cuda" if self.device.type == "cuda" else "cpu"
 
     @property
     def leads(self) -> bool:

@@ -9,7 +9,7 @@ from pydantic import Field, FiniteFloat, StringConstraints
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.manifest import Corpus
 from redraft.corpora.settings import Settings, find_recipe, load_settings
-from redraft.training.machine import Device, Precision
+from redraft.training.machine import Device, TrainingPrecision
 from redraft.training.model.settings import ModelSettings
 from redraft.training.stage import StageSettings
 from redraft.training.vocabulary import VocabularySettings
@@ -31,7 +31,7 @@ class Recipe(Settings):
     language: str | None = None
     start_from: str | None = None
     keep_bias: FiniteFloat | Literal["tuned"] = "tuned"
-    precision: Precision = "auto"
+    precision: TrainingPrecision = "auto"
     vocabulary: VocabularySettings = VocabularySettings()
     model: ModelSettings = ModelSettings()
     stages: dict[Annotated[str, StringConstraints(pattern=r"^\w[\w-]*$")], StageSettings]

@@ -168,9 +168,12 @@ def test_drafting_a_trained_model_saves_most_passes_and_the_bias_moves_its_edits
     assert Decoder(engine).decode(examples, 50) == [example.source for example in examples]
 
 
-def test_bfloat16_scores_are_near_float32s(letters):
+@pytest.mark.parametrize("precision", ["bfloat16", "int8"])
+def test_scores_in_less_precision_are_near_float32s(letters, precision):
+    if precision == "int8" and not torch.cpu._is_vnni_supported():
+        pytest.skip("this CPU has no VNNI")
     model, scores = small_model(letters, context="decoder", copying=True), []
-    for machine in FLOAT32, Machine.choose("cpu", "bfloat16"):
+    for machine in FLOAT32, Machine.choose("cpu", precision):
         engine = Engine(model, machine)
         examples = examples_of(engine, TEXTS)
         with torch.inference_mode(), machine.autocast():
