@@ -115,6 +115,10 @@ def save_as_bart(model: Model, folder: Path) -> None:
         "architectures": ["BartForConditionalGeneration"],
         "vocab_size": model.vocabulary.outputs,
         "max_position_embeddings": settings.max_length,
+        "bos_token_id": model.vocabulary.opening[0],
+        "eos_token_id": model.vocabulary.end,
+        "decoder_start_token_id": model.vocabulary.start,
+        "pad_token_id": 1,
         "forced_eos_token_id": None,
         "normalize_before": False,  # CTranslate2 reads these two
         "normalize_embedding": True,

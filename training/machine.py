@@ -1,12 +1,14 @@
 """Where training runs: the device, its precision, and the other processes that `torchrun` started."""
 
 import ctypes
+import mmap
 import os
 import platform
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
 from typing import Any, Literal
 
 import torch
@@ -17,6 +19,8 @@ from redraft.corpora.errors import RedraftError
 Device = Literal["auto", "cpu", "cuda"]
 TrainingPrecision = Literal["auto", "float32", "bfloat16"]
 Precision = Literal[TrainingPrecision, "int8"]
+
+_RESERVE = 4 << 30
 
 
 @dataclass(frozen=True)
@@ -86,10 +90,18 @@ class Machine:
                 distributed.destroy_process_group()
 
 
+@cache
 def keep_freed_memory() -> None:
     """glibc hands each large tensor back to the system, and then pays a page fault for every 4 kB of the next."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_max = -1, -4
-        libc = ctypes.CDLL(None)
-        libc.mallopt(mmap_max, 0)
-        libc.mallopt(trim_threshold, -1)
+    if platform.libc_ver()[0] != "glibc":
+        return
+    trim_threshold, mmap_max = -1, -4
+    libc = ctypes.CDLL(None)
+    libc.mallopt(mmap_max, 0)
+    libc.mallopt(trim_threshold, -1)
+    # Address space for the heap to grow into, in huge pages. It takes no memory until it is used.
+    libc.malloc.restype = ctypes.c_void_p
+    if start := libc.malloc(ctypes.c_size_t(_RESERVE)):
+        page = start + -start % mmap.PAGESIZE
+        libc.madvise(ctypes.c_void_p(page), ctypes.c_size_t(_RESERVE - mmap.PAGESIZE), mmap.MADV_HUGEPAGE)
+        libc.free(ctypes.c_void_p(start))

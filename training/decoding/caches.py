@@ -1,11 +1,14 @@
 """The keys and values that decoding keeps. Each layer's are (rows, length, 2, heads, head width)."""
 
+from collections.abc import Sequence
+
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import pad, scaled_dot_product_attention
 
 from redraft.training.model.attention import Attention
-from redraft.training.model.packing import Packed, Packing
+from redraft.training.model.packing import Packed, Packing, on_device
 
 _ROOM = 8  # the history grows by this many tokens at a time
 
@@ -24,6 +27,22 @@ def _keys_and_values(attention: Attention, states: Tensor) -> Tensor:
     return both.float() if both.is_cpu else both
 
 
+class Rows:
+    """The rows to go on with. Copying a cache takes as long as attending over it, so rows that stay are not moved."""
+
+    def __init__(self, numbers: Sequence[int], device: torch.device) -> None:
+        self.all = on_device(np.array(numbers), device)
+        self._moved = on_device(np.flatnonzero(np.array(numbers) != np.arange(len(numbers))), device)
+        self._origins = self.all[self._moved]
+
+    def of(self, stored: Tensor, length: int | None = None) -> Tensor:
+        """It changes `stored`, of which only the first `length` tokens matter."""
+        if len(self.all) > len(stored):
+            return stored.index_select(0, self.all)
+        stored[self._moved, :length] = stored[self._origins, :length]
+        return stored[: len(self.all)]
+
+
 class Memory:
     """An encoder's output, with a row for each sentence. A beam's hypotheses are all queries of one row."""
 
@@ -36,22 +55,22 @@ class Memory:
     def attend(self, attention: Attention, states: Tensor) -> Tensor:
         return _attend(attention, states, self.queries, self._stored[attention], self._mask)
 
-    def keep(self, rows: Tensor) -> None:
-        self._stored = {attention: stored.index_select(0, rows) for attention, stored in self._stored.items()}
-        self._mask = self._mask.index_select(0, rows)
+    def keep(self, rows: Rows) -> None:
+        self._stored = {attention: rows.of(stored) for attention, stored in self._stored.items()}
+        self._mask = self._mask[rows.all]
 
 
 class History:
     """The decoder's own tokens so far, with a row for each hypothesis. A token fed again replaces the old one."""
 
-    def __init__(self) -> None:
+    def __init__(self, capacity: int) -> None:
         self._stored: dict[Attention, Tensor] = {}
-        self._capacity = 0
+        self._capacity = capacity
 
     def expect(self, queries: Packing, length: int) -> None:
         """The next pass feeds tokens at `queries.positions`, the last of them before `length`."""
         self._queries, self._length = queries, length
-        self._capacity = max(self._capacity, -(-length // _ROOM) * _ROOM)
+        self._capacity = self._capacity if length <= self._capacity else length + _ROOM
         rows = queries.slots // queries.mask.shape[1]
         self._places = (rows * self._capacity + queries.positions)[: queries.real]
         self._mask = (
@@ -69,5 +88,7 @@ class History:
         self._stored[attention] = stored
         return _attend(attention, states, self._queries, stored[:, : self._length], self._mask)
 
-    def keep(self, rows: Tensor) -> None:
-        self._stored = {attention: stored.index_select(0, rows) for attention, stored in self._stored.items()}
+    def keep(self, rows: Rows) -> None:
+        self._stored = {
+            attention: rows.of(stored, self._length) for attention, stored in self._stored.items()
+        }

@@ -12,7 +12,7 @@ from redraft.training.decoding.greedy import Drafter, greedy
 from redraft.training.decoding.session import Session
 
 _TOKENS_PER_PASS = {"cpu": 256, "cuda": 8192}  # about where a pass's fixed cost stops mattering
-_ROWS = {"cpu": 192, "cuda": 1024}  # hypotheses in a batch
+_ROWS = {"cpu": 128, "cuda": 1024}  # hypotheses in a batch
 _TOKENS = {"cpu": 6144, "cuda": 65536}  # and their source tokens
 _SPARE = 16  # an output may be half as long again as its source, and this much more
 

@@ -75,6 +75,8 @@ def greedy(
             if row.output[-1] != row.source.tokens[-1] and len(row.output) < row.source.limit:
                 going.append(i)
         if 0 < len(going) < len(active):
+            staying = set(going)  # the last rows take the places of those that ended, so that few are moved
+            going = [i if i in staying else going.pop() for i in range(len(going))]
             session.keep(going, going)
         active = [active[i] for i in going]
     return [row.output for row in rows]

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from redraft.training.data.framing import Example
-from redraft.training.decoding.caches import History, Memory
+from redraft.training.decoding.caches import History, Memory, Rows
 from redraft.training.decoding.engine import BLOCK, Engine
 from redraft.training.model.context import Context
 from redraft.training.model.layers import DecoderLayer
@@ -36,7 +36,7 @@ class Session:
         gates = [layer.context_gate.attention for layer in layers if layer.context_gate]
         self._context = Context[Memory](Memory(context.tokens, gates), context.present) if context else None
         self._copyable = network.pointer.read(encoded, source.values) if network.pointer else None
-        self._history = History()
+        self._history = History(max(len(e.prefix) + len(e.source) for e in examples) + 4)
         self._sentences = len(examples)
 
     def feed(
@@ -98,15 +98,15 @@ class Session:
 
     def keep(self, hypotheses: Sequence[int], sentences: Sequence[int]) -> None:
         """Go on with these, by their present numbers. A hypothesis may be named several times."""
-        self._history.keep(self._tensor(np.array(hypotheses)))
+        self._history.keep(Rows(hypotheses, self._engine.device))
         if len(sentences) < self._sentences:
-            self._sentences, rows = len(sentences), self._tensor(np.array(sentences))
+            self._sentences, rows = len(sentences), Rows(sentences, self._engine.device)
             self._source.keep(rows)
             if self._context:
                 self._context.tokens.keep(rows)
-                self._context = replace(self._context, present=self._context.present[rows])
+                self._context = replace(self._context, present=self._context.present[rows.all])
             if self._copyable:
-                self._copyable = Copyable(*(part[rows] for part in self._copyable))
+                self._copyable = Copyable(*(part[rows.all] for part in self._copyable))
 
     def _group(self, counts: Sequence[int], beams: Sequence[int] | None) -> Packing:
         if beams:
