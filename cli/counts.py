@@ -26,7 +26,7 @@ def print_counts(corpus: Corpus) -> None:
     for remark in remarks:
         console.print(remark, soft_wrap=True)
     rejects = f" Rejects are in {corpus.path / 'rejects'}." if corpus.manifest.rejects else ""
-    console.print(f"Wrote {corpus.path}.{rejects}", soft_wrap=True)
+    console.print(f"The corpus is in {corpus.path}.{rejects}", soft_wrap=True)
 
 
 def _reasons(subject: str, counts: Counts) -> list[str]:

@@ -9,6 +9,7 @@ from redraft.cli.correct import correct
 from redraft.cli.demo import demo
 from redraft.cli.evaluate import evaluate
 from redraft.cli.export import export
+from redraft.cli.inspect import inspect
 from redraft.cli.score import score
 from redraft.cli.train import train
 from redraft.cli.tune import tune
@@ -29,6 +30,7 @@ app.command()(score)
 app.command()(export)
 app.command()(demo)
 app.command()(build)
+app.command()(inspect)
 app.command()(train)
 app.command()(train)
 app.command()(correct)

@@ -39,6 +39,7 @@ class Document(NamedTuple):
     unused_edits: tuple[Reject | Skip, ...] = ()
     id: str = ""  # unique in the corpus; given once the source and the split are known
     position: int = 0  # of a paragraph in its article
+    author: str | None = None
 
 
 class BadRecord(ValueError):

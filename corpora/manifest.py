@@ -27,6 +27,11 @@ def _check_inner(path: str) -> str:
 InnerPath = Annotated[str, AfterValidator(_check_inner)]
 
 
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 class Counts(BaseModel):
     """Where the candidates went: read = kept + skipped + rejected, the last two by reason."""
 
@@ -74,6 +79,7 @@ class Table(BaseModel):
 
 class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
+    build_key: str = ""  # a hash of the recipe, the inputs and the code
     recipe: dict[str, Any]
     switches: list[str]
     versions: dict[str, str]
@@ -119,6 +125,28 @@ class Corpus:
         """Equal for corpora with the same shards, wherever they lie."""
         listing = "".join(f"{shard.path} {shard.sha256}\n" for shard in self.manifest.shards())
         return hashlib.sha256(listing.encode()).hexdigest()
+
+    def verify(self) -> list[str]:
+        """How the folder differs from its manifest. A stray shard counts, since a glob would read it."""
+        listed = {self.path / shard.path: shard for shard in self.manifest.shards()}
+        missing = [
+            path
+            for path in (*listed, *(self.path / name for name in self.manifest.rejects))
+            if not path.is_file()
+        ]
+        changed = [path for path, shard in listed.items() if path.is_file() and sha256(path) != shard.sha256]
+        strays = [
+            path
+            for name in self.manifest.tables
+            for path in (self.path / name).glob("*/*.parquet")
+            if path not in listed
+        ]
+        faults = {
+            "missing": missing,
+            "changed since the build": changed,
+            "not in the manifest": sorted(strays),
+        }
+        return [f"{path}: {fault}" for fault, paths in faults.items() for path in paths]
 
     def table(self, name: str) -> Table:
         if name not in self.manifest.tables:

@@ -29,7 +29,7 @@ class ConjunctionView(View):
 
 def split_paragraphs(article: Document) -> Iterator[Document | Reject]:
     """Each line that has text, exactly as it stands."""
-    origin, name, text, annotations, _, article_id, _ = article
+    origin, name, text, annotations, _, article_id, *_ = article
     for position, line in enumerate(line for line in text.split("\n") if line and not line.isspace()):
         try:
             yield Document(origin, name, check_length(line), annotations, (), article_id, position)

@@ -8,6 +8,7 @@ from pydantic import Field, NonNegativeInt
 from redraft.corpora.documents import Document
 from redraft.corpora.edits import apply_edits
 from redraft.corpora.examples import Example
+from redraft.corpora.filters import Filters
 from redraft.corpora.joins import without_joins
 from redraft.corpora.languages import LANGUAGES
 from redraft.corpora.sentences import cut_sentences
@@ -16,6 +17,7 @@ from redraft.corpora.settings import Settings
 
 class View(Settings):
     limit: dict[str, NonNegativeInt] = Field(default_factory=dict)  # the most rows, by split
+    filter: Filters = Filters()
 
 
 class DocumentView(View):

@@ -25,17 +25,25 @@ class Chunk(NamedTuple):
         return sum(piece.size for piece in self.pieces)
 
 
-def plan_chunks(name: str, source: Source) -> list[Chunk]:
-    """The same files always give the same chunks."""
-    layout = FORMATS[source.format]
-    chunks = []
+def find_inputs(name: str, source: Source) -> dict[str, list[Path]]:
+    """The files under each key of `files`."""
+    inputs = {
+        key: _find_files(patterns, f"sources.{name}.files.{key}") for key, patterns in source.files.items()
+    }
     owners: dict[Path, str] = {}
-    for split, patterns in source.files.items():
-        paths = _find_files(patterns, f"sources.{name}.files.{split}")
+    for split, paths in inputs.items():
         for path in paths:
             if (owner := owners.setdefault(path.resolve(), split)) != split:
                 raise RedraftError(f"{path}: source {name} has this file in both {owner} and {split}.")
             check_not_pointer(path)
+    return inputs
+
+
+def plan_chunks(name: str, source: Source) -> list[Chunk]:
+    """The same files always give the same chunks."""
+    layout = FORMATS[source.format]
+    chunks = []
+    for split, paths in find_inputs(name, source).items():
         root = Path(os.path.commonpath([path.parent for path in paths]))
         pieces = [piece for path in paths for piece in list(layout.split(path)) or [Piece(path, 0)]]
         groups = [pieces] if layout.read_together else _group(pieces)

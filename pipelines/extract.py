@@ -16,6 +16,7 @@ from redraft.pipelines.shards import Receipt
 from redraft.pipelines.transforms import (
     DeleteConjunctions,
     ExtractExamples,
+    FilterExamples,
     KeepUnpaired,
     ReadDocuments,
     SplitParagraphs,
@@ -23,8 +24,6 @@ from redraft.pipelines.transforms import (
     WriteShards,
 )
 from redraft.pipelines.workspace import Workspace, save_receipt
-
-_STAGING_COMPRESSION = "lz4"  # staged rows are read once, so speed counts for more than size
 
 
 def extract(pipeline: Any, chunks: Sequence[Chunk], recipe: Recipe, workspace: Workspace) -> None:
@@ -35,15 +34,16 @@ def extract(pipeline: Any, chunks: Sequence[Chunk], recipe: Recipe, workspace: W
         ends.append(documents | f"Count {name}" >> each_batch(record_intake, workspace))
         if source.views.ci or source.views.unpaired:
             documents |= f"Split {name}" >> SplitParagraphs()
-        for view in source.views.chosen():
+        for view, settings in source.views.chosen().items():
             table = table_name(name, view)
-            folder = workspace.staged(table)
+            folder = workspace.staged(name, view)
             ends.append(
                 documents
                 | f"Make {table}" >> _view(view, source.views, recipe.seed)
+                | f"Filter {table}" >> FilterExamples(settings.filter, recipe.seed)
                 | f"Tag {table}" >> TagSwitches(recipe.switches, source.switches_on(view))
                 | f"Key {table}" >> each_batch(save_keys, folder, view, recipe.seed).with_output_types(Batch)
-                | f"Write {table}" >> WriteShards(folder, _STAGING_COMPRESSION)
+                | f"Write {table}" >> WriteShards(folder, staging=True)
                 | f"Sign {table}" >> beam.Map(_sign, folder)
             )
     # Of a graph with several ends, Beam's DaskRunner silently runs only the last.

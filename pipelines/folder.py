@@ -3,7 +3,7 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -12,7 +12,6 @@ from redraft.corpora.atomic import write_bytes
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.manifest import MANIFEST, Manifest
 from redraft.pipelines.card import data_card
-from redraft.pipelines.workspace import Workspace
 
 CARD = "README.md"
 _PRIVATE = ".redraft"
@@ -21,10 +20,9 @@ _UNFINISHED = f"{_PRIVATE}/unfinished.json"
 
 
 @contextlib.contextmanager
-def claim(folder: Path) -> Iterator[Workspace]:
-    """Hold the folder for one build, and give it an empty workspace."""
+def claim(folder: Path) -> Iterator[Path]:
+    """Hold the folder for one build, and give it the place where builds keep their work."""
     (folder / _PRIVATE).mkdir(parents=True, exist_ok=True)
-    workspace = Workspace(folder / _PRIVATE / "work")
     try:
         lock = FileLock(folder / _PRIVATE / "lock").acquire(timeout=0)
     except Timeout as error:
@@ -33,16 +31,11 @@ def claim(folder: Path) -> Iterator[Workspace]:
         ) from error
     with lock:
         _refuse_strangers(folder, [CARD])
-        shutil.rmtree(workspace.path, ignore_errors=True)
-        try:
-            yield workspace
-        finally:
-            shutil.rmtree(workspace.path, ignore_errors=True)
+        yield folder / _PRIVATE
 
 
-def commit(folder: Path, workspace: Workspace, manifest: Manifest) -> None:
-    """Replace the old corpus by the new one. The manifest goes first and comes last."""
-    write_bytes(workspace.corpus / CARD, data_card(manifest).encode())
+def commit(folder: Path, manifest: Manifest, stored: Mapping[str, Path]) -> None:
+    """Replace the old corpus by the `stored` files. The manifest goes first and comes last."""
     _refuse_strangers(folder, _files(manifest))
     old = _owned(folder)
     if (folder / MANIFEST).exists():
@@ -53,9 +46,13 @@ def commit(folder: Path, workspace: Workspace, manifest: Manifest) -> None:
             with contextlib.suppress(OSError):  # it still holds something
                 (folder / parent).rmdir()
     write_bytes(folder / _UNFINISHED, manifest.model_dump_json(indent=1).encode())
-    for name in _files(manifest):
+    write_bytes(folder / CARD, data_card(manifest).encode())
+    for name, path in stored.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        os.replace(workspace.corpus / name, folder / name)
+        try:
+            os.link(path, folder / name)  # which takes no time and no space
+        except OSError:
+            shutil.copyfile(path, folder / name)
     os.replace(folder / _UNFINISHED, folder / MANIFEST)
 
 

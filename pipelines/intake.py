@@ -10,7 +10,7 @@ from redraft.corpora.documents import Document, Reject, Skip
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.manifest import Counts
 from redraft.pipelines.batches import Batch, Part
-from redraft.pipelines.shards import count, part_file, write_rejects
+from redraft.pipelines.shards import REJECTS, count, part_file, write_rejects
 from redraft.pipelines.workspace import Workspace, save_receipt
 
 
@@ -28,9 +28,7 @@ def record_intake(batch: Batch[Document], workspace: Workspace) -> None:
     rejected = [edit for edit in unused if isinstance(edit, Reject)]
     skipped = Counter(edit.reason for edit in unused if isinstance(edit, Skip))
     kept = sum(len(edits) for document in batch.items for edits in document.annotations.values())
-    write_rejects(
-        part_file(workspace.corpus / "rejects" / f"{batch.part.source}-edits", batch.part, ".jsonl"), rejected
-    )
+    write_rejects(part_file(workspace.intake(batch.part.source), batch.part, REJECTS), rejected)
     intake = Intake(
         part=batch.part,
         documents=count(len(batch.items), Counter(), batch.rejects),

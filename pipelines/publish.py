@@ -1,45 +1,109 @@
 """The third job: apply the verdicts, and write the final shards and rejects."""
 
-import shutil
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import apache_beam as beam
+import orjson
+import pyarrow as pa
 import pyarrow.parquet as pq
 
-from redraft.corpora.atomic import replacing
+from redraft.corpora.atomic import write_bytes
+from redraft.corpora.documents import Origin, Reject
 from redraft.corpora.examples import SCHEMA
-from redraft.corpora.formats.files import sha256
-from redraft.corpora.manifest import Shard, TableSplit
-from redraft.pipelines.keys import VERDICTS, load_array
-from redraft.pipelines.select import KEEP, REASONS
-from redraft.pipelines.shards import REJECTS, SHARD, Receipt, part_file, write_table
-from redraft.pipelines.workspace import Workspace, save_receipt
+from redraft.corpora.manifest import Counts, Shard, TableSplit, sha256
+from redraft.pipelines.keys import load_array
+from redraft.pipelines.provenance import digest
+from redraft.pipelines.select import DROPPED, DROPS, KEEP, SKIPS, VERDICTS
+from redraft.pipelines.shards import (
+    RECEIPT,
+    REJECTS,
+    SHARD,
+    STAGED,
+    STORED,
+    format_rejects,
+    part_file,
+    write_table,
+)
+from redraft.pipelines.workspace import Staged, Workspace, load_receipt, save_receipt
+
+Roots = Mapping[tuple[str, str], Path]  # by source and split: the folder from which ids name files
 
 
-def publish(pipeline: Any, parts: Sequence[tuple[str, Receipt]], workspace: Workspace) -> None:
-    pipeline | beam.Create(parts) | "Publish shards" >> beam.Map(_publish_part, workspace)
+class Published(TableSplit):
+    key: str  # of all that the files depend on
 
 
-def _publish_part(staged_part: tuple[str, Receipt], workspace: Workspace) -> None:
-    table, receipt = staged_part
-    part, staged = receipt.part, workspace.staged(table)
-    verdicts = load_array(staged, part, VERDICTS)
+def publish(pipeline: Any, parts: Sequence[Staged], workspace: Workspace, roots: Roots) -> None:
+    pipeline | beam.Create(parts) | "Publish shards" >> beam.Map(_publish_part, workspace, roots)
+
+
+def is_published(staged: Staged, workspace: Workspace) -> bool:
+    """Whether an earlier build made this part from the same rows and verdicts, and its files are sound."""
+    folder, part = workspace.published(staged.table), staged.part
+    if not part_file(folder, part, RECEIPT).exists():
+        return False
+    done, shard = load_receipt(Published, folder, part), part_file(folder, part, STORED)
+    has_rejects = not done.counts.rejected or part_file(folder, part, REJECTS).exists()
+    return (
+        done.key == _key(staged, workspace)
+        and has_rejects
+        and all(shard.exists() and sha256(shard) == listed.sha256 for listed in done.shards)
+    )
+
+
+def _key(staged: Staged, workspace: Workspace) -> str:
+    folder = workspace.staged(staged.part.source, staged.view)
+    return digest(
+        workspace.keys[staged.part.source],
+        *(sha256(part_file(folder, staged.part, x)) for x in (VERDICTS, DROPS)),
+    )
+
+
+def _publish_part(staged: Staged, workspace: Workspace, roots: Roots) -> None:
+    part, receipt = staged.part, staged.receipt
+    source, folder = workspace.staged(part.source, staged.view), workspace.published(staged.table)
+    part_file(folder, part, RECEIPT).unlink(missing_ok=True)  # it must never vouch for half-replaced files
+    verdicts = load_array(source, part, VERDICTS)
+    needs_rows = (verdicts == KEEP).any() or (verdicts == DROPPED).any()
+    rows = pq.ParquetFile(part_file(source, part, STAGED)).read(use_threads=False) if needs_rows else None
     shards = []
-    if (verdicts == KEEP).any():
-        rows = pq.ParquetFile(part_file(staged, part, SHARD)).read(use_threads=False)
-        path = part_file(workspace.corpus / table, part, SHARD)
-        write_table(path, rows.filter(verdicts == KEEP).cast(SCHEMA))
-        name = path.relative_to(workspace.corpus).as_posix()
+    if rows is not None and (verdicts == KEEP).any():
+        write_table(path := part_file(folder, part, STORED), rows.filter(verdicts == KEEP).cast(SCHEMA))
+        name = part_file(Path(staged.table), part, SHARD).as_posix()
         shards.append(Shard(path=name, rows=pq.read_metadata(path).num_rows, sha256=sha256(path)))
-    if receipt.counts.rejected:
-        with replacing(part_file(workspace.corpus / "rejects" / table, part, ".jsonl")) as scratch:
-            shutil.copyfile(part_file(staged, part, REJECTS), scratch)
-    left = Counter({reason: int((verdicts == code).sum()) for code, reason in REASONS.items()})
-    written = {
-        "kept": sum(shard.rows for shard in shards),
-        "skipped": dict(Counter(receipt.counts.skipped) + left),
-    }
-    result = TableSplit(counts=receipt.counts.model_copy(update=written), notes=receipt.notes, shards=shards)
-    save_receipt(workspace.published(table), part, result)
+    reasons = orjson.loads(part_file(source, part, DROPS).read_bytes())
+    dropped = (
+        _rejects(rows.filter(verdicts == DROPPED), reasons, roots[part.source, part.split])
+        if rows and reasons
+        else []
+    )
+    faulty = part_file(source, part, REJECTS).read_bytes() if receipt.counts.rejected else b""
+    if faulty or dropped:
+        write_bytes(part_file(folder, part, REJECTS), faulty + format_rejects(dropped))
+    counts = Counts(
+        read=receipt.counts.read,
+        kept=sum(shard.rows for shard in shards),
+        skipped=Counter(receipt.counts.skipped)
+        + Counter({why: int((verdicts == x).sum()) for x, why in SKIPS.items()}),
+        rejected=Counter(receipt.counts.rejected) + Counter(reject.reason for reject in dropped),
+    )
+    save_receipt(
+        folder,
+        part,
+        Published(counts=counts, notes=receipt.notes, shards=shards, key=_key(staged, workspace)),
+    )
+
+
+def _rejects(rows: pa.Table, reasons: list[list[str]], root: Path) -> list[Reject]:
+    rejects = []
+    for row, (reason, detail) in zip(
+        rows.select(["id", "doc_id", "source", "target"]).to_pylist(), reasons, strict=True
+    ):
+        file, _, record = row.pop("doc_id").split("/", 2)[2].rpartition(":")
+        rejects.append(
+            Reject(Origin(str(root / file), int(record)), reason, detail, orjson.dumps(row).decode())
+        )
+    return rejects

@@ -13,14 +13,14 @@ from redraft.corpora.formats.pairs import Columns
 from redraft.corpora.languages import LanguageCode
 from redraft.corpora.paragraphs import ConjunctionView
 from redraft.corpora.settings import Settings, find_recipe, load_settings
+from redraft.corpora.splitting import Split, Splitting
 from redraft.corpora.views import DocumentView, View
 
 BUNDLED = Path(__file__).with_name("recipes")
 CI_SWITCH = "ci"
+UNSPLIT = "all"  # the key in `files` of a source that is split by hash
 
-# Names become folder names. `datasets` allows only word characters in the name of a split.
-Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=64)]
-Split = Annotated[str, StringConstraints(pattern=r"^\w+$", max_length=64)]
+Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=64)]  # it becomes a folder's
 Patterns = Annotated[
     list[str],
     BeforeValidator(lambda given: [str(given)] if isinstance(given, str | Path) else given),
@@ -51,6 +51,17 @@ class Source(Settings):
     views: Views = Views()
     tasks: list[Name] = Field(default_factory=lambda: ["gec"])
     columns: Columns = Columns()
+    split: Splitting | None = None
+
+    @field_validator("files", mode="before")
+    @classmethod
+    def _bare_paths_have_no_split(cls, given: Any) -> Any:
+        return {UNSPLIT: given} if isinstance(given, str | Path | list) else given
+
+    @field_validator("split", mode="before")
+    @classmethod
+    def _bare_name_means_defaults(cls, given: Any) -> Any:
+        return {} if given is None else given
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -58,14 +69,20 @@ class Source(Settings):
             raise ValueError(unknown("format", self.format, FORMATS))
         if self.columns != Columns() and self.format != "pairs":
             raise ValueError(f"only the format 'pairs' takes `columns`, and this is {self.format!r}.")
-        if "all" in self.files:
+        if self.split and list(self.files) != [UNSPLIT]:
+            raise ValueError("`split` is for files that have no splits; give `files` as a path or a list.")
+        if not self.split and list(self.files) == [UNSPLIT]:
+            raise ValueError(
+                "give `files` by split, as in {train: a.json}, or add `split: {}` to split them by hash."
+            )
+        if UNSPLIT in self.splits:
             raise ValueError("a split cannot be named 'all', which `datasets` reserves.")
         possible = self.possible_views
         for name, view in self.views.chosen().items():
             if name not in possible:
                 raise ValueError(f"format {self.format!r} has no view {name!r}, only {', '.join(possible)}.")
-            if strangers := [split for split in view.limit if split not in self.files]:
-                raise ValueError(f"views.{name}.limit: {unknown('split', strangers[0], self.files)}")
+            if strangers := [split for split in view.limit if split not in self.splits]:
+                raise ValueError(f"views.{name}.limit: {unknown('split', strangers[0], self.splits)}")
         if self.views.ci and self.views.ci.delete == "unidic" and self.language != "ja":
             raise ValueError("`delete: unidic` works on Japanese only.")
         return self
@@ -73,6 +90,14 @@ class Source(Settings):
     @property
     def possible_views(self) -> tuple[str, ...]:
         return ("sentence", "document", "whole") if FORMATS[self.format].has_edits else ("ci", "unpaired")
+
+    @property
+    def splits(self) -> list[str]:
+        return list(self.split.shares if self.split else self.files)
+
+    def splits_of(self, key: str) -> list[str]:
+        """Those that the files under a key of `files` go to."""
+        return self.splits if self.split else [key]
 
     def switches_on(self, view: str) -> list[str]:
         return {"ci": [CI_SWITCH], "unpaired": []}.get(view, self.tasks)
@@ -91,9 +116,20 @@ class Source(Settings):
         return self.model_copy(update={"files": files, "views": views})
 
 
+class Cleaning(Settings):
+    """What training data loses."""
+
+    duplicates: bool = True
+    leaks: bool = True
+    similarity: float = Field(
+        default=0.75, ge=0.7, le=1
+    )  # from which two long texts count as one; 1 is equal only
+
+
 class Recipe(Settings):
     seed: int = Field(default=0, ge=0, lt=2**63)
     switches: list[Name] = Field(default_factory=lambda: ["gec", CI_SWITCH, "other"])
+    clean: Cleaning = Cleaning()
     sources: dict[Name, Source] = Field(min_length=1)
 
     @model_validator(mode="after")

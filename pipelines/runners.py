@@ -1,10 +1,9 @@
 """Running a job: on this machine's cores, or wherever Beam options send it."""
 
 import logging
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, as_completed
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -18,51 +17,53 @@ T = TypeVar("T")
 Job = Callable[[Any, Sequence[T]], None]  # adds the work on some items to a pipeline
 
 _SHARES_PER_WORKER = 8  # enough to even out the load; each share pays for starting a pipeline
+_LARGEST_SHARE = 16  # items, and so the most that a killed worker loses
 
 
 @dataclass(frozen=True)
 class Runner:
     pool: Executor | None
-    shares: int
+    workers: int
     beam_options: Sequence[str]
+    progress: Callable[[str, int, int], None]
 
-    def run(self, job: Job[T], items: Sequence[T], poll: Callable[[], None]) -> None:
-        """Run `job` on all items, and call `poll` while it runs."""
-        with _polling(poll):
-            if self.pool is None:
-                _run(job, items, self.beam_options)
-                return
-            count = min(self.shares, len(items))
-            shares = [self.pool.submit(_run, job, items[i::count], ()) for i in range(count)]
-            for done in as_completed(shares):
-                done.result()
+    def run(
+        self,
+        name: str,
+        job: Job[T],
+        items: Sequence[T],
+        on_done: Callable[[Sequence[T]], None] = lambda share: None,
+    ) -> None:
+        """Run `job` on all items, a share at a time, and call `on_done` with each share that is finished."""
+        count = max(self.workers * _SHARES_PER_WORKER, -(-len(items) // _LARGEST_SHARE))
+        count = min(1 if self.beam_options else count, len(items))
+        done = 0
+        if items:
+            self.progress(name, 0, len(items))
+        for share in self._finished(job, [items[i::count] for i in range(count)]):
+            on_done(share)
+            done += len(share)
+            self.progress(name, done, len(items))
+
+    def _finished(self, job: Job[T], shares: list[Sequence[T]]) -> Iterator[Sequence[T]]:
+        if self.pool is None:
+            for share in shares:
+                _run(job, share, self.beam_options)
+                yield share
+        else:
+            futures = {self.pool.submit(_run, job, share, ()): share for share in shares}
+            for future in as_completed(futures):
+                future.result()
+                yield futures[future]
 
 
 @contextmanager
-def _polling(poll: Callable[[], None]) -> Iterator[None]:
-    finished = threading.Event()
-
-    def repeat() -> None:
-        while not finished.wait(0.25):
-            poll()
-
-    (thread := threading.Thread(target=repeat)).start()
-    try:
-        yield
-    finally:
-        finished.set()
-        thread.join()
-    poll()
-
-
-@contextmanager
-def start_runner(workers: int, beam_options: Sequence[str]) -> Iterator[Runner]:
+def start_runner(
+    workers: int, beam_options: Sequence[str], progress: Callable[[str, int, int], None]
+) -> Iterator[Runner]:
     """Beam's multi-processing opens ports and hangs on a dead worker, so a process pool shares the work."""
-    if workers == 1 or beam_options:
-        yield Runner(None, 1, beam_options)
-        return
-    with process_pool(workers) as pool:
-        yield Runner(pool, workers * _SHARES_PER_WORKER, ())
+    with nullcontext() if workers == 1 or beam_options else process_pool(workers) as pool:
+        yield Runner(pool, workers, beam_options, progress)
 
 
 def _run(job: Job[T], items: Sequence[T], beam_options: Sequence[str]) -> None:

@@ -15,7 +15,7 @@ from redraft.corpora.examples import Example, to_table
 from redraft.corpora.manifest import Counts
 from redraft.pipelines.batches import Batch, Part
 
-SHARD, REJECTS, RECEIPT = ".parquet", ".rejects.jsonl", ".json"
+SHARD, STAGED, STORED, REJECTS, RECEIPT = ".parquet", ".rows", ".shard", ".rejects.jsonl", ".json"
 _REPETITIVE = ["doc_id", "record_id", "annotator", "position", "language", "switches.list.element"]
 
 
@@ -38,13 +38,17 @@ def write_table(path: Path, table: pa.Table, compression: str = "zstd") -> None:
         )
 
 
-def write_rejects(path: Path, rejects: Sequence[Reject]) -> None:
+def format_rejects(rejects: Sequence[Reject]) -> bytes:
     records = (
         {"file": file, "record": record, "reason": reason, "detail": detail, "content": content}
         for (file, record), reason, detail, content in rejects
     )
+    return b"".join(orjson.dumps(record) + b"\n" for record in records)
+
+
+def write_rejects(path: Path, rejects: Sequence[Reject]) -> None:
     if rejects:
-        write_bytes(path, b"".join(orjson.dumps(record) + b"\n" for record in records))
+        write_bytes(path, format_rejects(rejects))
 
 
 def count(kept: int, skipped: Counter[str], rejects: Sequence[Reject]) -> Counts:
@@ -52,10 +56,13 @@ def count(kept: int, skipped: Counter[str], rejects: Sequence[Reject]) -> Counts
     return Counts(read=kept + skipped.total() + len(rejects), kept=kept, skipped=skipped, rejected=rejected)
 
 
-def write_shard(batch: Batch[Example], folder: Path, compression: str) -> Receipt:
+def write_shard(batch: Batch[Example], folder: Path, staging: bool) -> Receipt:
+    """Staged rows are compressed for speed, and named so that no search for shards finds them."""
     if batch.items:
         table = to_table(batch.items, batch.language, batch.switches)
-        write_table(part_file(folder, batch.part, SHARD), table, compression)
+        write_table(
+            part_file(folder, batch.part, STAGED if staging else SHARD), table, "lz4" if staging else "zstd"
+        )
     write_rejects(part_file(folder, batch.part, REJECTS), batch.rejects)
     return Receipt(
         part=batch.part, counts=count(len(batch.items), batch.skipped, batch.rejects), notes=batch.notes

@@ -1,48 +1,72 @@
 """From the receipts of a build to its manifest."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 
 from redraft.corpora.formats import FORMATS
-from redraft.corpora.formats.files import sha256
-from redraft.corpora.manifest import Counts, InputFile, Manifest, SourceSplit, Table, TableSplit
+from redraft.corpora.manifest import Counts, Manifest, SourceSplit, Table, TableSplit
+from redraft.pipelines.batches import Part
 from redraft.pipelines.chunks import Chunk
 from redraft.pipelines.intake import Intake, check_files
+from redraft.pipelines.provenance import Provenance, versions
+from redraft.pipelines.publish import Published
 from redraft.pipelines.recipe import Recipe, table_name
-from redraft.pipelines.workspace import Workspace, load_receipts
-
-_TOOLS = ("redraft", "apache-beam", "pyarrow", "spacy", "fugashi", "unidic-lite", "rapidfuzz")
+from redraft.pipelines.shards import REJECTS, STORED, part_file
+from redraft.pipelines.workspace import Staged, Workspace, load_receipt, load_receipts
 
 
 def summarise_sources(
-    recipe: Recipe, chunks: Sequence[Chunk], workspace: Workspace
+    recipe: Recipe, chunks: Sequence[Chunk], provenance: Provenance, workspace: Workspace
 ) -> dict[str, dict[str, SourceSplit]]:
     """What was read of each source. It fails if a file proved unusable."""
     sources: dict[str, dict[str, SourceSplit]] = {name: {} for name in recipe.sources}
     for name, source in recipe.sources.items():
-        for split in source.files:
-            own = [chunk for chunk in chunks if (chunk.source, chunk.split) == (name, split)]
+        for key in source.files:
+            own = [chunk for chunk in chunks if (chunk.source, chunk.split) == (name, key)]
             paths = list(dict.fromkeys(piece.path for chunk in own for piece in chunk.pieces))
-            intakes = list(load_receipts(Intake, workspace.intake(name), split))
-            if {intake.part.chunk for intake in intakes} != {chunk.number for chunk in own}:
-                raise RuntimeError(f"the runner finished without reading all of {name}, {split}")
-            check_files(paths, intakes, source.format, FORMATS[source.format].read_together)
-            sources[name][split] = SourceSplit(
-                files=[_describe(path) for path in paths],
-                documents=_total(intake.documents for intake in intakes),
-                edits=_total(intake.edits for intake in intakes),
+            intakes = {
+                x: list(load_receipts(Intake, workspace.intake(name), x)) for x in source.splits_of(key)
+            }
+            for split, found in intakes.items():
+                if {intake.part.chunk for intake in found} != {chunk.number for chunk in own}:
+                    raise RuntimeError(f"the runner finished without reading all of {name}, {split}")
+                sources[name][split] = SourceSplit(
+                    files=[provenance.files[path] for path in paths],
+                    documents=_total(intake.documents for intake in found),
+                    edits=_total(intake.edits for intake in found),
+                )
+            check_files(
+                paths, list(chain(*intakes.values())), source.format, FORMATS[source.format].read_together
             )
     return sources
 
 
-def summarise(recipe: Recipe, sources: dict[str, dict[str, SourceSplit]], workspace: Workspace) -> Manifest:
+def summarise(
+    recipe: Recipe,
+    sources: dict[str, dict[str, SourceSplit]],
+    parts: Sequence[Staged],
+    provenance: Provenance,
+    workspace: Workspace,
+) -> tuple[Manifest, dict[str, Path]]:
+    """The manifest, and where each file that it lists lies in the workspace."""
+    shards: dict[str, Path] = {}
+    rejects: dict[str, Path] = {}
+    published: dict[tuple[str, str], list[Published]] = defaultdict(list)
+    for staged in parts:
+        folder, part = workspace.published(staged.table), staged.part
+        published[staged.table, part.split].append(done := load_receipt(Published, folder, part))
+        shards |= {shard.path: part_file(folder, part, STORED) for shard in done.shards}
+        if done.counts.rejected:
+            rejects[_rejects_name(staged.table, part)] = part_file(folder, part, REJECTS)
     tables = {}
     for name, source in recipe.sources.items():
-        parts = {
-            split: len(list(load_receipts(Intake, workspace.intake(name), split))) for split in source.files
+        intakes = {
+            split: list(load_receipts(Intake, workspace.intake(name), split)) for split in source.splits
         }
+        for part in (intake.part for intake in chain(*intakes.values()) if intake.edits.rejected):
+            rejects[_rejects_name(f"{name}-edits", part)] = part_file(workspace.intake(name), part, REJECTS)
         for view in source.views.chosen():
             table = table_name(name, view)
             tables[table] = Table(
@@ -52,34 +76,32 @@ def summarise(recipe: Recipe, sources: dict[str, dict[str, SourceSplit]], worksp
                 tasks=[task for task in recipe.switches if task in source.switches_on(view)],
                 context=source.views.document.context if source.views.document and view == "document" else 0,
                 splits={
-                    split: _split(workspace.published(table), split, parts[split]) for split in source.files
+                    split: _split(table, published[table, split], len(own)) for split, own in intakes.items()
                 },
             )
-    rejects = sorted(workspace.corpus.glob("rejects/*/*/*.jsonl"))
     lexicons = [s.views.ci.lexicon for s in recipe.sources.values() if s.views.ci and s.views.ci.lexicon]
-    return Manifest(
+    manifest = Manifest(
+        build_key=provenance.key,
         recipe=recipe.model_dump(mode="json", exclude_none=True),
         switches=recipe.switches,
-        versions={tool: version(tool) for tool in _TOOLS},
-        lexicons=[_describe(path) for path in lexicons],
+        versions=versions(),
+        lexicons=[provenance.files[path] for path in lexicons],
         sources=sources,
         tables=tables,
-        rejects=[path.relative_to(workspace.corpus).as_posix() for path in rejects],
+        rejects=list(rejects),
     )
+    return manifest, shards | rejects
 
 
-def _describe(path: Path) -> InputFile:
-    return InputFile(path=str(path), size=path.stat().st_size, sha256=sha256(path))
+def _rejects_name(subject: str, part: Part) -> str:
+    return part_file(Path("rejects", subject), part, ".jsonl").as_posix()
 
 
-def _split(folder: Path, split: str, expected: int) -> TableSplit:
-    parts = list(load_receipts(TableSplit, folder, split))
+def _split(table: str, parts: Sequence[Published], expected: int) -> TableSplit:
     counts = _total(part.counts for part in parts)
     read, *outcomes = counts.totals()
     if len(parts) != expected or read != sum(outcomes):
-        raise RuntimeError(
-            f"{folder.name}, {split}: rows went missing; {len(parts)} of {expected} parts, {counts}"
-        )
+        raise RuntimeError(f"{table}: rows went missing; {len(parts)} of {expected} parts, {counts}")
     shards = [shard for part in parts for shard in part.shards]
     return TableSplit(counts=counts, notes=_add(part.notes for part in parts), shards=shards)
 

@@ -14,6 +14,7 @@ import apache_beam as beam
 
 from redraft.corpora.documents import Document, Reject
 from redraft.corpora.examples import Example
+from redraft.corpora.filters import Filters
 from redraft.corpora.formats import FORMATS
 from redraft.corpora.paragraphs import (
     ConjunctionView,
@@ -21,6 +22,7 @@ from redraft.corpora.paragraphs import (
     split_paragraphs,
     unpaired_example,
 )
+from redraft.corpora.splitting import is_training
 from redraft.corpora.switches import switch_tokens
 from redraft.corpora.views import DocumentView, document_examples, sentence_examples, whole_examples
 from redraft.pipelines.batches import Batch, Part, each_batch
@@ -101,6 +103,19 @@ class ExtractExamples(_EachBatch):
         return batch.then(steps[self.view])
 
 
+class FilterExamples(_EachBatch):
+    """Skip the training rows that `filters` refuse. Held-out rows all pass."""
+
+    def __init__(self, filters: Filters, seed: int = 0) -> None:
+        super().__init__()
+        self.filters, self.seed = filters, seed
+
+    def convert(self, batch: Batch[Example]) -> Batch[Example]:
+        if self.filters == Filters() or not is_training(batch.part.split):
+            return batch
+        return batch.then(lambda example: [self.filters.apply(example, self.seed)])
+
+
 class TagSwitches(_EachBatch):
     """Give every row one token for each of `switches`; those in `on` are on."""
 
@@ -115,31 +130,40 @@ class TagSwitches(_EachBatch):
 class WriteShards(beam.PTransform):
     """Write each batch of rows to `folder/<split>/<part>.parquet`, and yield its `Receipt`."""
 
-    def __init__(self, folder: str | Path, compression: str = "zstd") -> None:
+    def __init__(self, folder: str | Path, staging: bool = False) -> None:
         super().__init__()
-        self.folder, self.compression = Path(folder), compression
+        self.folder, self.staging = Path(folder), staging
 
     def expand(self, batches: Any) -> Any:
-        return batches | each_batch(write_shard, self.folder, self.compression)
+        return batches | each_batch(write_shard, self.folder, self.staging)
 
 
 def read_chunk(chunk: Chunk, source: Source) -> Iterator[Batch[Document]]:
-    """One batch, or several if the chunk is a large file that could not be cut beforehand."""
+    """A batch for each of the chunk's splits, or several if it is a large file that could not be cut beforehand."""
 
     @lru_cache(maxsize=1)
-    def prefix(file: str) -> str:
-        return f"{chunk.source}/{chunk.split}/{Path(file).relative_to(chunk.root).as_posix()}"
+    def name(file: str) -> str:
+        return Path(file).relative_to(chunk.root).as_posix()
 
-    batch: Batch[Document] = Batch(Part(chunk.source, chunk.split, chunk.number, 0), source.language, [])
-    size = 0
+    def start(piece: int) -> dict[str, Batch[Document]]:
+        return {
+            split: Batch(Part(chunk.source, split, chunk.number, piece), source.language, [])
+            for split in splits
+        }
+
+    splits = source.splits_of(chunk.split)
+    batches, piece, size = start(0), 0, 0
     for item in FORMATS[source.format].read(chunk.pieces, source.columns):
         if size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = Batch(batch.part._replace(piece=batch.part.piece + 1), source.language, []), 0
-        if isinstance(item, Reject):
-            batch.rejects.append(item)
-            size += len(item.content)
-        else:
-            batch.items.append(item._replace(id=f"{prefix(item.origin.file)}:{item.origin.record}"))
-            size += len(item.text)
-    yield batch
+            yield from batches.values()
+            batches, piece, size = start(piece + 1), piece + 1, 0
+        size += len(item.content if isinstance(item, Reject) else item.text)
+        split = (
+            item if isinstance(item, Reject) else source.split.assign(item) if source.split else chunk.split
+        )
+        if isinstance(split, Reject):
+            batches[splits[0]].rejects.append(split)
+        elif isinstance(item, Document):
+            file, record = item.origin
+            batches[split].items.append(item._replace(id=f"{chunk.source}/{split}/{name(file)}:{record}"))
+    yield from batches.values()

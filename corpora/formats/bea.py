@@ -12,7 +12,7 @@ _SHAPE = "expected [[annotator, [[start, end, correction], ...]], ...]"
 
 
 def read(piece: Piece) -> Iterator[Document | Reject]:
-    return parse_each(read_records(piece, ["id", "text", "edits"]), _essay)
+    return parse_each(read_records(piece, ["id", "userid", "text", "edits"]), _essay)
 
 
 def _essay(origin: Origin, record: Record) -> Document:
@@ -36,4 +36,7 @@ def _essay(origin: Origin, record: Record) -> Document:
                     unused.append(
                         Reject(origin, "malformed", "expected [start, end, correction]", repr(edit))
                     )
-    return annotated_document(origin, id_field(record, "id"), text, recorded or {0: []}, unused)
+    document = annotated_document(origin, id_field(record, "id"), text, recorded or {0: []}, unused)
+    return document._replace(
+        author=id_field(record, "userid") or document.name
+    )  # FCE's id is a candidate's script

@@ -41,7 +41,7 @@ def _answer(origin: Origin, script: str | None, answer: Element) -> Document | R
         text += "\n\n" if i else ""
         text += _collect(paragraph, len(text), edits)
     try:
-        return annotated_document(origin, script, text, {0: edits})
+        return annotated_document(origin, script, text, {0: edits})._replace(author=script)
     except BadRecord as error:
         return Reject(origin, error.reason, error.detail, ElementTree.tostring(answer, "unicode"))
 

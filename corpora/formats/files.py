@@ -2,7 +2,6 @@
 
 import bz2
 import gzip
-import hashlib
 import lzma
 import zlib
 from collections.abc import Callable, Iterator
@@ -56,8 +55,3 @@ def check_not_pointer(path: Path) -> None:
     with path.open("rb") as file:
         if file.read(32).startswith(b"version https://git-lfs"):
             raise RedraftError(f"{path}: this is a Git LFS pointer, not the data. Run `git lfs pull`.")
-
-
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -20,6 +20,7 @@ class Columns(Settings):
     source: str = "source"
     target: str = "target"
     id: str = "id"  # optional, unless another name is given
+    author: str = "author"  # optional
 
 
 def read(piece: Piece, columns: Columns) -> Iterator[Document | Reject]:
@@ -27,9 +28,11 @@ def read(piece: Piece, columns: Columns) -> Iterator[Document | Reject]:
         document = aligned_pair(origin, record, columns)
         if document.name is None and columns.id != Columns().id:
             raise missing_field(record, columns.id)
-        return document
+        return document._replace(author=id_field(record, columns.author))
 
-    return parse_each(read_records(piece, [columns.source, columns.target, columns.id]), parse)
+    return parse_each(
+        read_records(piece, [columns.source, columns.target, columns.id, columns.author]), parse
+    )
 
 
 def aligned_pair(origin: Origin, record: Record, columns: Columns) -> Document:

@@ -114,7 +114,9 @@ def test_a_repeated_paragraph_is_not_in_both_views(build_from):
 
 
 def test_a_limit_keeps_documents_whole(build_from):
-    corpus = build_from("bea", [essay("One. Two. Three.")] * 9, {"document": {"limit": {"train": 10}}})
+    corpus = build_from(
+        "bea", [essay(f"One. Two. Three {i}.") for i in range(9)], {"document": {"limit": {"train": 10}}}
+    )
     assert column(corpus, "s-document", "position") == [0, 1, 2] * 3
 
 
@@ -164,7 +166,7 @@ def test_an_unusable_file_fails_and_nothing_is_published(tmp_path, name, content
     with pytest.raises(RedraftError, match=message) as caught:
         build(Recipe(sources={"s": source}), tmp_path / "corpus")
     assert "while running" not in str(caught.value)
-    assert not list((tmp_path / "corpus").rglob("*.json"))
+    assert [path.name for path in (tmp_path / "corpus").iterdir()] == [".redraft"]
 
 
 def test_the_transforms_work_in_a_pipeline_of_ones_own(tmp_path):

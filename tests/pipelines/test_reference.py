@@ -24,9 +24,11 @@ def corpus(reference, tmp_path_factory):
     [("wi", "train", 3000, 34308), ("fce", "train", 2116, 28350), ("fce", "validation", 159, 2191), ("conll14", "test", 50, 1312)],
 )  # fmt: skip
 def test_counts_match_the_published_ones(corpus, source, split, documents, sentences):
-    rows = [row for row in corpus.rows(f"{source}-sentence", split) if row["annotator"] == 0]
-    assert len({row["doc_id"] for row in rows}) == documents
-    assert len(rows) == pytest.approx(sentences, rel=0.03)
+    whole, by_sentence = (corpus.split(f"{source}-{view}", split).counts for view in ("whole", "sentence"))
+    annotators = 2 if source == "conll14" else 1
+    assert corpus.manifest.sources[source][split].documents.kept == whole.read / annotators == documents
+    assert by_sentence.read / annotators == pytest.approx(sentences, rel=0.03)
+    assert whole.kept > 0.95 * whole.read  # the rest are duplicates and leaks
 
 
 def test_document_rows_spell_every_held_out_document(corpus):

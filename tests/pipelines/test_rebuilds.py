@@ -1,0 +1,135 @@
+import itertools
+import os
+import random
+import shutil
+import time
+
+import psutil
+import pytest
+
+from redraft.corpora.errors import RedraftError
+from redraft.corpora.manifest import MANIFEST, Corpus
+from redraft.pipelines import build, provenance
+from tests.notation import article, essay, write_lines
+
+RECIPE = """
+sources:
+  e: {format: bea, language: en, files: {train: e.jsonl, test: t.jsonl}, views: {document: {}}}
+  w: {format: wiki40b, language: ja, files: {train: w.jsonl}, views: {ci: {limit: {train: 5}}, unpaired: {}}}
+"""
+
+
+@pytest.fixture
+def recipe(tmp_path):
+    write_lines(tmp_path / "e.jsonl", [*(essay(f"I [has>have] {i % 8} cats. Bye.") for i in range(10)), "{"])
+    write_lines(tmp_path / "t.jsonl", [essay("I [has>have] 3 cats. Bye.")])
+    write_lines(tmp_path / "w.jsonl", [article(f"雨{i}だ。しかし、行く。", f"雪{i}だ。") for i in range(9)])
+    (tmp_path / "recipe.yaml").write_text(RECIPE)
+    return tmp_path / "recipe.yaml"
+
+
+def contents(folder):
+    return {
+        path.relative_to(folder): path.read_bytes()
+        for path in folder.rglob("*")
+        if path.is_file() and ".redraft" not in path.parts
+    }
+
+
+def work_done(recipe, out, overrides=None):
+    totals = {}
+    build(recipe, out, 1, overrides, progress=lambda job, _, total: totals.update({job: total}))
+    return totals
+
+
+def test_a_rerun_redoes_only_what_changed(recipe, tmp_path, monkeypatch):
+    out = tmp_path / "corpus"
+    assert work_done(recipe, out) == {"extract": 3, "select": 1, "publish": 4}
+    assert work_done(recipe, out) == {}
+    limit = {"sources.w.views.ci.limit.train": 3}
+    assert work_done(recipe, out, limit) == {"select": 1, "publish": 2}
+    write_lines(tmp_path / "t.jsonl", [essay("I [has>have] 4 cats. Bye.")])
+    assert work_done(recipe, out, limit) == {"extract": 2, "select": 1, "publish": 2}
+    assert contents(out) == contents(build(recipe, tmp_path / "fresh", 1, limit).path)
+    monkeypatch.setitem(provenance.versions(), "code", "another")
+    assert work_done(recipe, out, limit)["extract"] == 3
+    assert len(list(out.glob(".redraft/extracted/*"))) == 2
+
+
+def test_verify_names_each_fault_and_a_rebuild_mends_what_it_wrote(recipe, tmp_path):
+    corpus = build(recipe, tmp_path / "corpus")
+    sound, (changed, missing, *_) = (
+        contents(corpus.path),
+        [corpus.path / shard.path for shard in corpus.manifest.shards()],
+    )
+    assert corpus.verify() == []
+    changed.write_bytes(changed.read_bytes()[:-9])
+    missing.rename(stray := missing.with_name("stray.parquet"))
+    assert corpus.verify() == [
+        f"{missing}: missing",
+        f"{changed}: changed since the build",
+        f"{stray}: not in the manifest",
+    ]
+    stray.unlink()
+    assert contents(build(recipe, corpus.path).path) == sound
+
+
+class Killed(BaseException):
+    pass
+
+
+def test_a_build_killed_at_any_write_leaves_no_half_corpus_and_resumes(recipe, tmp_path, monkeypatch):
+    """Every file appears by a rename or a link, and the build cleans nothing up, so this is what a kill leaves."""
+    old = build(recipe, tmp_path / "old", 1, {"seed": 1}).path
+    real, writes, fatal = {name: getattr(os, name) for name in ("replace", "link")}, itertools.count(), [None]
+
+    def dying(name):
+        def write(*arguments, **options):
+            if fatal[0] is not None and next(writes) >= fatal[0]:
+                raise Killed
+            return real[name](*arguments, **options)
+
+        return write
+
+    for name in real:
+        monkeypatch.setattr(os, name, dying(name))
+    fatal[0] = 10**6
+    expected = contents(build(recipe, shutil.copytree(old, tmp_path / "unbroken"), 1).path)
+    total = next(writes)
+    for point in [*random.Random(0).sample(range(total - 10), 14), *range(total - 11, total, 2)]:
+        out, writes, fatal[0] = (
+            shutil.copytree(old, tmp_path / str(len(list(tmp_path.iterdir())))),
+            itertools.count(),
+            point,
+        )
+        with pytest.raises((Killed, RuntimeError)):  # Beam wraps some
+            build(recipe, out, 1)
+        fatal[0] = None
+        assert contents(out) == contents(old) or not (out / MANIFEST).exists()
+        assert contents(build(recipe, out, 1).path) == expected
+
+
+def test_a_stopped_build_reads_only_the_chunks_that_are_left(recipe, tmp_path):
+    def stop(job, done, _):
+        if done == 2:
+            raise Killed
+
+    with pytest.raises(Killed):
+        build(recipe, tmp_path / "corpus", 1, progress=stop)
+    with pytest.raises(RedraftError, match="not a finished corpus"):
+        Corpus.open(tmp_path / "corpus")
+    assert work_done(recipe, tmp_path / "corpus")["extract"] == 1
+
+
+def test_workers_open_no_port_and_a_dead_one_fails_the_build(recipe, tmp_path):
+    def kill_a_worker(job, done, _):
+        if (job, done) == ("extract", 3):
+            workers = [
+                child for child in psutil.Process().children() if "LokyProcess" in " ".join(child.cmdline())
+            ]
+            assert not [connection for worker in workers for connection in worker.net_connections()]
+            workers[0].kill()
+            time.sleep(0.2)
+
+    with pytest.raises(RedraftError, match="a worker died"):
+        build(recipe, tmp_path / "corpus", 2, progress=kill_a_worker)
