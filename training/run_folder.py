@@ -16,6 +16,7 @@ from redraft.training.model_folder import CHECKPOINT, CONFIG, FILES, IN_RUN, WEI
 
 FORMAT_VERSION = 1
 RECORD, CACHE, LOCK = "redraft-run.json", "cache", ".lock"
+REPLACED = "replaced-model"  # an overwritten run's model, until the new one is saved
 
 
 @contextmanager
@@ -40,12 +41,17 @@ def claim(path: Path, identity: dict[str, Any], overwrite: bool) -> Iterator[Non
                     "Resume it as it was, give --out another folder, or pass --overwrite."
                 )
         else:
+            if is_finished(path):
+                (path / REPLACED).mkdir(exist_ok=True)
+                for name in FILES:
+                    (path / IN_RUN / name).replace(path / REPLACED / name)
             remove_model(path)
             for folder in CHECKPOINT, BOARD:
                 shutil.rmtree(path / folder, ignore_errors=True)
             (path / LOG).unlink(missing_ok=True)
             write_bytes(path / RECORD, f"{record}\n".encode())
         yield
+        shutil.rmtree(path / REPLACED, ignore_errors=True)
 
 
 def is_finished(path: Path) -> bool:

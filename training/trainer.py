@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 
+from redraft.corpora.errors import RedraftError
 from redraft.corpora.manifest import Corpus
 from redraft.training.checkpoint import Checkpoints, Progress
 from redraft.training.data.framing import Framing
@@ -65,6 +66,10 @@ def train(
     """
     corpus = corpus if isinstance(corpus, Corpus) else Corpus.open(corpus)
     settings, folder = load_recipe(recipe, corpus, overrides), Path(out)
+    if settings.start_from and Path(settings.start_from).is_relative_to(folder.resolve()):
+        raise RedraftError(
+            f"start_from: {settings.start_from} lies in the run's own folder. Give --out another one."
+        )
     machine = Machine.choose(settings.runtime.device, settings.precision)
     identity = settings.model_dump(exclude={"runtime"}) | {
         "corpus": corpus.fingerprint,
@@ -131,7 +136,8 @@ def _fit(recipe: Recipe, corpus: Corpus, folder: Path, machine: Machine, logs: L
                 optimiser_state
             )
         keep_bias = 0.0 if recipe.keep_bias == "tuned" else recipe.keep_bias
-        if recipe.keep_bias == "tuned" and stages[-1].scorable and machine.leads:
+        can_tune = stages[-1].scorable and stages[-1].settings.validation.split != "test"
+        if recipe.keep_bias == "tuned" and can_tune and machine.leads:
             from redraft.training.tuning import search_bias
 
             logs.emit(Preparing("tuning the keep bias"))

@@ -65,6 +65,11 @@ def test_only_the_corrected_word_changes():
         ("Because it is.", ["because it is."], "Because it is."),
         ("I walk. because it is.", ["I walk.", "because it is."], "I walk. because it is."),
         ("I walk. because it is.", ["I walk", "because it is."], "I walk because it is."),
+        (
+            "I left the U.S. Because it is.",
+            ["I left the U.S.", "because it is."],
+            "I left the U.S. because it is.",
+        ),
         ("I walk. Iphones ring.", ["I walk.", "iPhones ring."], "I walk. iPhones ring."),
         ("It takes\nCare of us.", ["It takes", "care of us."], "It takes\ncare of us."),
     ],
@@ -78,6 +83,22 @@ def test_the_second_sentence_decides_a_join(text, outputs, expected):
 def test_characters_outside_the_vocabulary_come_out_as_themselves(output):
     found = scripted(lambda _: output, language="ja").correct("𠮷田さんわ髙島屋で🍣を買った。")
     assert [character in found.text for character in "𠮷髙🍣𠮸\ufffd🍤"] == [True] * 3 + [False] * 3
+
+
+def test_wrapped_lines_are_one_sentence_and_breaks_and_tabs_stay():
+    full = "This line is as long as a wrapped one usually is, and so"
+    text = f"Dear Sir,\n1.\tWe has to\r\n  goes\xa0far for\nit.\n{full}\nI stop.\na) one\nb) two"
+    corrector = scripted(
+        lambda source: source.replace("has to goes", "must now go").replace("for it", "away")
+    )
+    assert corrector.correct(text).text == text.replace("has to\r\n  goes", "must\r\n  now go")
+    assert [passage for (passage,) in corrector.seen] == [
+        "Dear Sir,",
+        "1. We has to goes far for it.",
+        f"{full} I stop.",
+        "a) one",
+        "b) two",
+    ]
 
 
 def test_an_edit_beside_an_unknown_character_stays():
@@ -161,7 +182,7 @@ def test_tasks():
 identity = scripted(str)
 shouting = scripted(lambda source: source.replace("a", "AA"))
 pieces = st.sampled_from(
-    ["a", "We", " ", "\r\n", "\n", ". ", "?", '"', ",", "\ufeff", "\u2028", "\0", "🍣", "\x1b"]
+    ["a", "We", " ", "\r\n", "\n", ". ", "?", '"', ",", "\ufeff", "\u2028", "\0", "🍣", "\x1b", "\t", "\xa0"]
 )
 
 
@@ -189,6 +210,6 @@ def test_json_lines():
             shouting, io.BytesIO("\r\n".join(lines[:3]).encode("utf-8-sig")), "f", "jsonl", "text"
         )
     ]
-    assert [(x["line"], x.get("id"), x["text"]) for x in found] == [(1, "7", "AA cAAt"), (3, None, "We")]
+    assert [(x["line"], x.get("id"), x["text"]) for x in found] == [(1, 7, "AA cAAt"), (3, None, "We")]
     with pytest.raises(RedraftError, match="f, line 4: not JSON"):
         list(correct_file(shouting, io.BytesIO("\n".join(lines).encode()), "f", "jsonl", "text"))

@@ -192,7 +192,12 @@ def test_an_earlier_run_is_replaced_only_on_request(recipe, corpus, out):
     before = contents(out)
     with pytest.raises(RedraftError, match="seed was 0, now 1"):
         train(recipe, corpus, out, {"seed": 1})
+    with pytest.raises(RedraftError, match="run's own folder"):
+        train(recipe, corpus, out, {"start_from": str(out)}, overwrite=True)
     assert contents(out) == before
+    with pytest.raises(RedraftError, match="max_length"):
+        train(recipe, corpus, out, {"model.max_length": 2}, overwrite=True)
+    assert Model.load(out / "replaced-model").config.recipe["seed"] == 0
     train(recipe, corpus, out, {"seed": 1}, overwrite=True)
     assert Model.load(out).config.recipe["seed"] == 1
     assert (out / "log.jsonl").read_text().count("StageStarted") == 1

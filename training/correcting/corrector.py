@@ -2,15 +2,17 @@
 
 import math
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from redraft.corpora.alignment import align
 from redraft.corpora.edits import Edit, apply_edits
 from redraft.corpora.errors import RedraftError
+from redraft.corpora.languages.stops import final_stop
 from redraft.training.correcting.guards import CUT_SHORT, NO_END, TOO_LONG, RareCharacters, is_cut_short
 from redraft.training.correcting.joining import settle
+from redraft.training.correcting.layout import onto_layout, plain
 from redraft.training.correcting.passages import Cutter, Passage
 from redraft.training.correcting.tasks import choose_tasks, reads_sentences
 from redraft.training.decoding.decoder import Decoder
@@ -82,7 +84,9 @@ class Corrector:
     def correct_stream(self, lines: Iterable[str]) -> Iterator[Correction]:
         """One document of any length, from its lines with their ends, as corrections of one stretch after another."""
         before: list[list[int]] = []
-        for group in _groups(lines):
+        for group in _groups(
+            lines, may_end=lambda line: not line.strip() or final_stop(line.strip()) is not None
+        ):
             yield from self._correct(["".join(group)], before, "given")
 
     def _correct(self, texts: list[str], before: list[list[int]], use: ContextUse) -> Iterator[Correction]:
@@ -112,7 +116,7 @@ class Corrector:
     ) -> Correction:
         sources, texts, flags = [], [], []
         for (start, end, tokens), output in zip(passages, outputs, strict=True):
-            source = corrected = text[start:end]
+            source = corrected = plain(text[start:end])
             if not isinstance(output, list):
                 flags.append(Flag(start, end, output or NO_END))
             elif output != tokens:
@@ -132,19 +136,18 @@ class Corrector:
         ):
             if space != gap:
                 edits.append(Edit(passage.start - len(gap), passage.start, space))
-            edits += (
-                Edit(passage.start + a, passage.start + b, new) for a, b, new, _ in align(source, corrected)
-            )
+            own = onto_layout(text[passage.start : passage.end], align(source, corrected))
+            edits += (Edit(passage.start + start, passage.start + end, new) for start, end, new, _ in own)
         return Correction(text, apply_edits(text, edits), edits, flags)
 
 
-def _groups(texts: Iterable[str]) -> Iterator[list[str]]:
+def _groups(texts: Iterable[str], may_end: Callable[[str], bool] = lambda text: True) -> Iterator[list[str]]:
     group: list[str] = []
     size = 0
     for text in texts:
         group.append(text)
         size += len(text) + 1
-        if size >= CHARACTERS_AT_ONCE:
+        if size >= CHARACTERS_AT_ONCE * (1 if may_end(text) else 5):
             yield group
             group, size = [], 0
     if group:

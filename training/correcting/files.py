@@ -7,7 +7,8 @@ from typing import IO, Any, Literal, NamedTuple
 from redraft.corpora.documents import BadRecord, Origin, Reject
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.formats.files import MAX_RECORD_BYTES
-from redraft.corpora.formats.records import id_field, parse_json_line, text_field
+from redraft.corpora.formats.records import field as field_of
+from redraft.corpora.formats.records import parse_json_line, text_field
 from redraft.training.correcting.corrector import Correction, Corrector
 
 Layout = Literal["text", "lines", "jsonl"]
@@ -19,7 +20,7 @@ class Corrected(NamedTuple):
     correction: Correction
     line: int  # of the input, where it begins
     offset: int | None = None  # in code points, where it begins in a plain text; none for a record
-    id: str | None = None
+    id: Any = None
 
     def to_dict(self) -> dict[str, Any]:
         """Offsets count from the start of a plain text, or of a record's text."""
@@ -54,9 +55,17 @@ def layout_of(name: str) -> Layout:
 def correct_file(
     corrector: Corrector, stream: IO[bytes], name: str, layout: Layout, field: str
 ) -> Iterator[Corrected]:
-    """A line that cannot be read stops it, since passing over one would put the output out of step."""
+    """A line that cannot be read ends it, after all before. Passing over one would put the output out of step."""
+    faults: list[RedraftError] = []
+
+    def up_to_fault(texts: Iterator[str]) -> Iterator[str]:
+        try:
+            yield from texts
+        except RedraftError as error:
+            faults.append(error)
+
     if layout == "jsonl":
-        waiting: deque[tuple[int, str | None]] = deque()
+        waiting: deque[tuple[int, Any]] = deque()
 
         def texts() -> Iterator[str]:
             for number, line in _lines(stream, name):
@@ -64,22 +73,26 @@ def correct_file(
                     try:
                         if isinstance(item, Reject):
                             raise BadRecord(item.reason, item.detail)
-                        waiting.append((number, id_field(item[1], "id")))
+                        waiting.append((number, field_of(item[1], "id")))
                         yield text_field(item[1], field)
                     except BadRecord as error:
                         raise RedraftError(
                             f"{name}, line {number}: {error.reason}: {error.detail}"
                         ) from error
 
-        for correction in corrector.correct_all(texts()):
+        for correction in corrector.correct_all(up_to_fault(texts())):
             number, record_id = waiting.popleft()
             yield Corrected(correction, number, id=record_id)
-        return
-    lines = (_decode(line, name, number) for number, line in _lines(stream, name))
-    line, offset = 1, 0
-    for correction in corrector.correct_stream(lines) if layout == "text" else corrector.correct_all(lines):
-        yield Corrected(correction, line, offset)
-        line, offset = line + correction.source.count("\n"), offset + len(correction.source)
+    else:
+        lines = up_to_fault(_decode(line, name, number) for number, line in _lines(stream, name))
+        line, offset = 1, 0
+        for correction in (
+            corrector.correct_stream(lines) if layout == "text" else corrector.correct_all(lines)
+        ):
+            yield Corrected(correction, line, offset)
+            line, offset = line + correction.source.count("\n"), offset + len(correction.source)
+    if faults:
+        raise faults[0]
 
 
 def _lines(stream: IO[bytes], name: str) -> Iterator[tuple[int, bytes]]:

@@ -7,7 +7,8 @@ from redraft.corpora.joins import LINKING_MARKS
 from redraft.corpora.languages.stops import CLOSERS, final_stop
 
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
-_LINE_BREAK = re.compile("[\n\r\u2028\u2029]")
+_LAYOUT = re.compile("[^ \u3000]")  # in a gap: a line break or a tab
+_ABBREVIATION = re.compile(r"\b(?:(?:[A-Za-z]\.){2}|etc\.)\Z")
 _COMMAS = (",", ";", "、", "，")
 
 
@@ -18,7 +19,7 @@ def settle(
     texts, spaces = list(outputs), list(gaps)
     joined = [False] * (len(texts) + 1)
     for i, (source, text) in enumerate(zip(sources, outputs, strict=True)):
-        same_line = i > 0 and not _LINE_BREAK.search(gaps[i])
+        same_line = i > 0 and not _LAYOUT.search(gaps[i])
         stop_dropped = same_line and final_stop(texts[i - 1]) is None
         if not _continues(source, text, stop_dropped):
             continue
@@ -45,7 +46,7 @@ def _continues(source: str, output: str, stop_dropped: bool) -> bool:
 
 
 def _without_stop(text: str, before_comma: bool) -> str:
-    """A stop inside closing quotes belongs to the quotation."""
+    """A stop inside closing quotes belongs to the quotation, and that of `U.S.` to the word."""
     stop = final_stop(text)
-    text = text[: stop[0]] if stop and stop[1] == len(text) else text
+    text = text[: stop[0]] if stop and stop[1] == len(text) and not _ABBREVIATION.search(text[-8:]) else text
     return text.rstrip(LINKING_MARKS) if before_comma else text

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from redraft.corpora.languages import LANGUAGES
 from redraft.corpora.languages.stops import Span, lines
+from redraft.training.correcting.layout import plain, unwrap
 from redraft.training.data.framing import Example, Framing
 
 _BOM = "\ufeff"
@@ -20,12 +21,14 @@ class Cutter:
     def __init__(self, framing: Framing, language: str, by_sentence: bool, prefix: list[int]) -> None:
         self._framing, self._prefix = framing, prefix
         self._sentences, self._by_sentence = LANGUAGES[language].sentences, by_sentence
+        self._is_spaced = language != "ja"
         self._room = framing.settings.max_length - max(framing.margin, len(prefix))
 
     def cut(self, text: str) -> list[Passage]:
         """Only a single sentence can come out too long for the model."""
         text = " " + text[1:] if text.startswith(_BOM) else text
-        passages = self._encode(text, self._sentences(text) if self._by_sentence else lines(text))
+        flowing = unwrap(text) if self._is_spaced else text
+        passages = self._encode(text, self._sentences(flowing) if self._by_sentence else lines(flowing))
         if self._by_sentence:
             return passages
         return [piece for passage in passages for piece in self._split(text, passage)]
@@ -44,7 +47,7 @@ class Cutter:
         return Example(tokens, [], self._prefix, context)
 
     def _encode(self, text: str, spans: list[Span]) -> list[Passage]:
-        encoded = self._framing.vocabulary.encode([text[start:end] for start, end in spans])
+        encoded = self._framing.vocabulary.encode([plain(text[start:end]) for start, end in spans])
         return [Passage(*span, tokens) for span, tokens in zip(spans, encoded, strict=True)]
 
     def _split(self, text: str, paragraph: Passage) -> Iterator[Passage]:
