@@ -15,7 +15,7 @@ from redraft.training.events import StageEnded, Tuned
 from redraft.training.tuning import search_bias, tune
 from tests.notation import essay, write_lines
 
-CORPUS = "sources: {e: {format: bea, language: en, files: {train: a.json, validation: b.json, test: c.json}, views: {document: , sentence: }}}"
+CORPUS = "clean: {duplicates: false, leaks: false}\nsources: {e: {format: bea, language: en, files: {train: a.json, validation: b.json, test: c.json}, views: {document: , sentence: }}}"
 TRAINING = """
 model: {width: 32, heads: 2, feed_forward: 64, encoder_layers: 1, decoder_layers: 1, context: decoder, copying: true}
 precision: float32

@@ -28,6 +28,7 @@ def test_the_demo_builds_and_trains_and_can_be_run_again(tmp_path):
         result = CliRunner().invoke(app, ["demo", "--out", str(out)], catch_exceptions=False)
         assert result.exit_code == 0
     assert "toys" in result.output
+    assert result.output.count("unchanged source") == 4
 
     corpus = Corpus.open(out / "corpus")
     assert not corpus.manifest.rejects
