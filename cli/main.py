@@ -23,22 +23,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command()(correct)
-app.command()(evaluate)
-app.command()(tune)
-app.command()(score)
-app.command()(export)
-app.command()(demo)
-app.command()(build)
-app.command()(inspect)
-app.command()(train)
-app.command()(train)
-app.command()(correct)
-app.command()(evaluate)
-app.command()(tune)
-app.command()(score)
-app.command()(export)
-app.command()(demo)
+for command in build, inspect, export, train, tune, correct, evaluate, score, demo:
+    app.command()(command)
 
 
 def main() -> None:

@@ -48,6 +48,14 @@ def test_the_command_starts_without_anything_heavy():
     assert not {"apache_beam", "torch", "pyarrow", "spacy", "numpy", "pydantic"} & set(loaded)
 
 
+def test_training_alone_needs_no_text_library():
+    code = "import sys, redraft.training; print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert not {"apache_beam", "spacy", "fugashi", "rapidfuzz", "orjson", "xxhash", "loky"} & set(loaded)
+
+
 def test_the_wheel_holds_every_module_and_data_file(tmp_path):
     for room in FORBIDDEN:
         shutil.copytree(ROOT / room, tmp_path / room, ignore=shutil.ignore_patterns("__pycache__"))

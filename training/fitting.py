@@ -43,8 +43,8 @@ class Fitting:
     measure: Callable[[], float] | None  # decodes the validation data, if a metric picks the best checkpoint
     _signalled: threading.Event = field(default_factory=threading.Event)
 
-    def run(self, optimiser_state: dict[str, Tensor]) -> None:
-        """Train the network in place, from `progress` on, and end with its best weights."""
+    def run(self, optimiser_state: dict[str, Tensor]) -> Progress:
+        """Train the network in place, and end with its best weights. Returns the next stage's progress."""
         stage, progress, validation = self.stage, self.progress, self.stage.validation
         self._optimiser = Optimiser(self.network, stage.settings, self.machine)
         self._optimiser.restore(optimiser_state)
@@ -72,7 +72,7 @@ class Fitting:
                     raise Stopped(
                         f"stopped at step {progress.step:,} of stage {stage.name}. The same command resumes it."
                     )
-        self._finish()
+        return self._finish()
 
     def _is_over(self) -> bool:
         return self._is_stale() or self.stage.spent(self.progress.step, self.progress.seconds) >= 1
@@ -144,7 +144,7 @@ class Fitting:
         loss, labels = machine.sum(totals).tolist()
         return self._finite(loss / labels)
 
-    def _finish(self) -> None:
+    def _finish(self) -> Progress:
         progress, best = self.progress, self.progress.best
         kept = sorted(step for _, step in best) or [progress.step]
         if kept != [progress.step]:
@@ -153,7 +153,10 @@ class Fitting:
             self.machine.wait()  # before it deletes them
         loss = self._validation_loss() if len(best) > 1 or self.measure else best[0][0] if best else None
         self.logs.emit(StageEnded(self.stage.name, progress.step, self._is_stale(), kept, loss))
-        self._save(Progress(stage=progress.stage + 1, context_started=progress.context_started), {})
+        self._save(
+            following := Progress(stage=progress.stage + 1, context_started=progress.context_started), {}
+        )
+        return following
 
     def _save(self, progress: Progress, optimiser_state: dict[str, Tensor]) -> None:
         if self.machine.leads:

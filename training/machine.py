@@ -75,6 +75,15 @@ class Machine:
         self.sum(torch.zeros(1, device=self.device)).item()
 
     @contextmanager
+    def leader_first(self) -> Iterator[None]:
+        """The other processes enter when the first has left."""
+        if not self.leads:
+            self.wait()
+        yield
+        if self.leads:
+            self.wait()
+
+    @contextmanager
     def running(self) -> Iterator[None]:
         """Join the other processes, and leave the caller's random state as it was."""
         on_gpu = self.device.type == "cuda"

@@ -1,6 +1,7 @@
 """One stage of training: its settings and its data."""
 
 import math
+import zlib
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PositiveInt, model_validator
@@ -79,16 +80,20 @@ class Stage:
         settings: StageSettings,
         cache: TokenCache,
         framing: Framing,
-        seed: tuple[int, ...],
+        seed: int,
         processes: int,
     ) -> None:
-        self.name, self.settings, self.framing, self.seed = name, settings, framing, seed
+        self.name, self.settings, self.framing = name, settings, framing
+        self.seed = (
+            seed,
+            zlib.crc32(name.encode()),
+        )  # by name, so that skipping another stage changes no batch
         self.reads_context = settings.reads_context(cache.corpus)
         # Context parts that this stage does not train must not disturb its validation.
         batching = settings.model_copy(update={"context": self.reads_context})
 
         def batches(tables: dict[str, float], split: str) -> Batches:
-            found = Batches(tables, split, cache, framing, batching, seed)
+            found = Batches(tables, split, cache, framing, batching, self.seed)
             if not found.examples:
                 raise RedraftError(
                     f"stage {name}: all {found.too_long} {split} examples of {', '.join(tables)} have over "

@@ -1,7 +1,6 @@
 """A whole run: get a vocabulary, fit each stage in turn, save the model."""
 
 import shutil
-import zlib
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -92,20 +91,17 @@ def _fit(recipe: Recipe, corpus: Corpus, folder: Path, machine: Machine, logs: L
         if recipe.start_from and not weights:
             logs.emit(Preparing(f"opening {recipe.start_from}"))
             warm = WarmStart.open(recipe.start_from)
-        if not machine.leads:
-            machine.wait()  # the first process writes the vocabulary and the token cache, and the others read them
-        elif not weights:
-            _describe_model(recipe, corpus, warm, checkpoints.folder, logs)
-        config = read_config(checkpoints.folder / CONFIG)
-        vocabulary = Vocabulary.load(checkpoints.folder / VOCABULARY, config.tokens)
-        logs.emit(Preparing("tokenising the shards"))
-        cache, framing = TokenCache(folder / CACHE, corpus, vocabulary), Framing(vocabulary, config.model)
-        stages = [
-            Stage(name, settings, cache, framing, (recipe.seed, zlib.crc32(name.encode())), machine.processes)
-            for name, settings in recipe.stages.items()
-        ]
-        if machine.leads:
-            machine.wait()
+        with machine.leader_first():  # it writes the vocabulary and the token cache, and the others read them
+            if machine.leads and not weights:
+                _describe_model(recipe, corpus, warm, checkpoints.folder, logs)
+            config = read_config(checkpoints.folder / CONFIG)
+            vocabulary = Vocabulary.load(checkpoints.folder / VOCABULARY, config.tokens)
+            logs.emit(Preparing("tokenising the shards"))
+            cache, framing = TokenCache(folder / CACHE, corpus, vocabulary), Framing(vocabulary, config.model)
+            stages = [
+                Stage(name, x, cache, framing, recipe.seed, machine.processes)
+                for name, x in recipe.stages.items()
+            ]
 
         torch.manual_seed(recipe.seed)
         network = Transformer(config.model, len(vocabulary), vocabulary.outputs)
@@ -114,40 +110,40 @@ def _fit(recipe: Recipe, corpus: Corpus, folder: Path, machine: Machine, logs: L
             weights.clear()
         elif warm:
             progress.context_started = warm.load_into(network)
-        network.to(machine.device)
-        model = Model(config, vocabulary, network)
+        model = Model(config, vocabulary, network.to(machine.device))
         _compile(network, recipe, stages, machine)
-        for number, stage in list(enumerate(stages))[progress.stage :]:
-            if number > progress.stage:
-                progress, optimiser_state = (
-                    Progress(stage=number, context_started=progress.context_started),
-                    {},
-                )
+
+        seconds = 60 * recipe.runtime.checkpoint_minutes
+        for stage in stages[progress.stage :]:
             if stage.reads_context and not progress.context_started:
                 network.start_context()
                 progress.context_started = True
-            interval = 60 * recipe.runtime.checkpoint_minutes
-            measure = None
-            if stage.settings.validation.metric != "loss":
-                measure = partial(
-                    _judge(stage, corpus, stage.settings.validation.metric, model, machine), 0.0
-                )
-            Fitting(stage, network, machine, checkpoints, logs, progress, interval, measure).run(
-                optimiser_state
+            metric = stage.settings.validation.metric
+            measure = (
+                None if metric == "loss" else partial(_judge(stage, corpus, metric, model, machine), 0.0)
             )
-        keep_bias = 0.0 if recipe.keep_bias == "tuned" else recipe.keep_bias
-        can_tune = stages[-1].scorable and stages[-1].settings.validation.split != "test"
-        if recipe.keep_bias == "tuned" and can_tune and machine.leads:
-            from redraft.training.tuning import search_bias
+            fitting = Fitting(stage, network, machine, checkpoints, logs, progress, seconds, measure)
+            progress, optimiser_state = fitting.run(optimiser_state), {}
 
-            logs.emit(Preparing("tuning the keep bias"))
-            tuned = search_bias(_judge(stages[-1], corpus, None, model, machine))
-            logs.emit(tuned)
-            keep_bias = tuned.keep_bias
-    if machine.leads:
-        remove_model(folder)  # of which a kill may have left a part
-        replace(model, config=config.model_copy(update={"keep_bias": keep_bias})).save(folder / IN_RUN)
-        shutil.rmtree(checkpoints.folder)
+        if machine.leads:
+            keep_bias = _keep_bias(recipe, stages[-1], corpus, model, machine, logs)
+            remove_model(folder)  # of which a kill may have left a part
+            replace(model, config=config.model_copy(update={"keep_bias": keep_bias})).save(folder / IN_RUN)
+            shutil.rmtree(checkpoints.folder)
+
+
+def _keep_bias(
+    recipe: Recipe, last: Stage, corpus: Corpus, model: Model, machine: Machine, logs: Logs
+) -> float:
+    if recipe.keep_bias != "tuned":
+        return recipe.keep_bias
+    if not last.scorable or last.settings.validation.split == "test":
+        return 0.0
+    from redraft.training.tuning import search_bias
+
+    logs.emit(Preparing("tuning the keep bias"))
+    logs.emit(tuned := search_bias(_judge(last, corpus, None, model, machine)))
+    return tuned.keep_bias
 
 
 def _describe_model(recipe: Recipe, corpus: Corpus, warm: WarmStart | None, folder: Path, logs: Logs) -> None:
