@@ -2,12 +2,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 ROOMS := cli corpora pipelines scoring training
 
-.PHONY: demo test lint types
+.PHONY: demo test lint types dag
 
 demo: .venv/installed
 	$(BIN)/redraft demo
 
-test: lint types .venv/model
+# Runs the DAG once, on SQLite. CONF is a JSON file of its parameters.
+dag: export AIRFLOW_HOME := $(CURDIR)/out/airflow
+dag: export AIRFLOW__CORE__DAGS_FOLDER := $(CURDIR)/dags
+dag: export AIRFLOW__CORE__LOAD_EXAMPLES := false
+dag: export REDRAFT_COMMAND := "$(CURDIR)/$(BIN)/redraft"
+dag: .venv/installed .venv/airflow/installed
+	.venv/airflow/bin/airflow db migrate
+	.venv/airflow/bin/airflow dags test redraft_rebuild $(if $(CONF),--conf "$$(cat "$(CONF)")")
+
+test: lint types .venv/model .venv/worker/installed .venv/airflow/installed
 	$(BIN)/pytest
 
 lint: .venv/installed
@@ -15,14 +24,26 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 
 # mypy cannot follow setuptools' package-dir, so it is shown the namespace as a folder of links.
-types: .venv/installed
+types: .venv/installed .venv/airflow/installed
 	mkdir -p .venv/typing/redraft
 	for room in $(ROOMS); do ln -sfn ../../../$$room .venv/typing/redraft/$$room; done
 	cd .venv/typing && ../bin/mypy --config-file ../../pyproject.toml -p redraft
+	$(BIN)/mypy --python-executable .venv/airflow/bin/python --cache-dir .venv/airflow/typing dags
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -qq --constraint constraints.txt --editable '.[train,dev]'
+	touch $@
+
+# What a Dataflow worker has: the Dockerfile's packages, and no torch.
+.venv/worker/installed: pyproject.toml constraints.txt | .venv/installed
+	$(PYTHON) -m venv .venv/worker
+	.venv/worker/bin/pip install -qq --constraint constraints.txt --editable '.[gcp,s3]'
+	touch $@
+
+.venv/airflow/installed: constraints.txt | .venv/installed
+	$(PYTHON) -m venv .venv/airflow
+	.venv/airflow/bin/pip install -qq $$(grep ^apache-airflow== constraints.txt)
 	touch $@
 
 # Only ERRANT needs spaCy's English model, which is not on PyPI.

@@ -1,8 +1,8 @@
 """`redraft build`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -19,28 +19,51 @@ def build(
     beam_options: Annotated[list[str] | None, typer.Argument(help="Beam options, after `--`.")] = None,
     workers: Workers = None,
     assignments: Assignments = None,
+    only: Annotated[
+        str | None, typer.Option(metavar="SOURCE", help="Only read this source, for a later build to finish.")
+    ] = None,
+    list_sources: Annotated[
+        bool, typer.Option("--list-sources", help="Only print the sources' names.")
+    ] = False,
 ) -> None:
     """Turn raw text and learner corpora into Parquet shards."""
     if beam_options and not beam_options[0].startswith("--"):
         raise typer.BadParameter(
             f"{beam_options[0]!r} is no Beam option; give one recipe, and --out for the folder."
         )
-    run_build(recipe, out, workers, assignments or (), beam_options or ())
+    from redraft import pipelines
+    from redraft.corpora.settings import parse_overrides
+    from redraft.pipelines.runners import DryRun
+
+    overrides = parse_overrides(assignments or ())
+    try:
+        if list_sources:
+            typer.echo("\n".join(pipelines.Recipe.load(recipe, overrides).sources))
+        elif only is None:
+            run_build(recipe, out, workers, overrides, beam_options or ())
+        else:
+            with progress_bars() as progress:
+                read = pipelines.extract_source(
+                    recipe, out, only, workers, overrides, beam_options or (), progress
+                )
+            for split, found in read.items():
+                typer.echo(f"{only} {split}: {found.documents.read:,} records read")
+    except DryRun as outcome:
+        typer.echo(outcome)
 
 
 def run_build(
     recipe: str,
     out: Path,
     workers: int | None = None,
-    assignments: Sequence[str] = (),
+    overrides: Mapping[str, Any] | None = None,
     beam_options: Sequence[str] = (),
 ) -> "Corpus":
     """Build with progress bars, and end with the table of counts."""
     from redraft import pipelines
     from redraft.cli.counts import print_counts
-    from redraft.corpora.settings import parse_overrides
 
     with progress_bars() as progress:
-        corpus = pipelines.build(recipe, out, workers, parse_overrides(assignments), beam_options, progress)
+        corpus = pipelines.build(recipe, out, workers, overrides, beam_options, progress)
     print_counts(corpus)
     return corpus

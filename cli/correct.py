@@ -35,14 +35,19 @@ def correct(
 ) -> None:
     """Correct raw text. All that is not corrected is kept byte for byte."""
     from redraft.cli.diff import format_diff
+    from redraft.corpora.places import locate
     from redraft.training import Corrector
     from redraft.training.correcting.files import correct_file, layout_of
 
-    name = "standard input" if file in (None, Path("-")) else str(file)
+    name = "standard input" if file in (None, Path("-")) else str(locate(str(file)))
     layout = layout or layout_of(name)
     format = format or ("jsonl" if layout == "jsonl" else "text")
     out = sys.stdout.buffer
-    with nullcontext(sys.stdin.buffer) if file is None or name != str(file) else file.open("rb") as stream:
+    with (
+        nullcontext(sys.stdin.buffer)
+        if file is None or file == Path("-")
+        else locate(file).open("rb") as stream
+    ):
         corrector = Corrector(model, split_tasks(tasks), beam, keep_bias, precision, device)
         for found in correct_file(corrector, stream, name, layout, field):
             correction, ending = found.correction, "\n" if layout == "jsonl" else ""

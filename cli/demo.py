@@ -27,7 +27,7 @@ def demo(
     corpus = run_build("demo", out / "corpus")
     for code, (language, _) in LANGUAGES.items():
         typer.echo(f"\nTraining a toy {language} model")
-        run_train(f"demo-{code}", corpus.path, out / code, overwrite=True)
+        run_train(f"demo-{code}", out / "corpus", out / code, overwrite=True)
     for code, (language, table) in LANGUAGES.items():
         typer.echo(f"\nThe toy {language} model on texts that it has not seen")
         texts = TableTest(corpus, table, "test").texts[:_SHOWN]

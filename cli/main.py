@@ -16,6 +16,8 @@ from redraft.cli.tune import tune
 from redraft.corpora.errors import RedraftError
 
 EXTRAS = dict.fromkeys(["torch", "tokenizers", "safetensors", "tensorboard", "huggingface_hub"], "train")
+# Their errors, such as missing credentials or a failed job, are the user's to mend.
+_CLOUD_LIBRARIES = ("aiohttp", "apache_beam.runners.dataflow", "botocore", "gcsfs", "google.")
 
 app = typer.Typer(
     help="Build corpora for document-level correction and revision, train models, correct text, and score.",
@@ -38,3 +40,7 @@ def main() -> None:
         sys.exit(
             f"error: {error.name} is missing. In the checkout, run: pip install '.[{EXTRAS[error.name]}]'"
         )
+    except Exception as error:
+        if not type(error).__module__.startswith(_CLOUD_LIBRARIES):
+            raise
+        sys.exit(f"error: {type(error).__name__}: {error}")

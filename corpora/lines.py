@@ -1,11 +1,10 @@
 """Text files with one item a line."""
 
-from pathlib import Path
-
 from redraft.corpora.errors import RedraftError
+from redraft.corpora.places import Location
 
 
-def read_lines(path: Path) -> list[str]:
+def read_lines(path: Location) -> list[str]:
     """Only CR and LF end a line, so U+2028 in a text cannot put parallel files out of step."""
     try:
         text = path.read_text(encoding="utf-8-sig")

@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from pydantic import AfterValidator, BaseModel
 
 from redraft.corpora.errors import RedraftError, unknown
+from redraft.corpora.places import Location, at_once, files_under, local_copy, locate, name_in, sha256
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -27,9 +28,9 @@ def _check_inner(path: str) -> str:
 InnerPath = Annotated[str, AfterValidator(_check_inner)]
 
 
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def read_parquet(path: Location, columns: Sequence[str] | None = None) -> pa.Table:
+    with local_copy(path) as local, pq.ParquetFile(local) as file:
+        return file.read(columns, use_threads=False)
 
 
 class Counts(BaseModel):
@@ -89,7 +90,7 @@ class Manifest(BaseModel):
     rejects: list[InnerPath]
 
     @classmethod
-    def load(cls, path: Path) -> "Manifest":
+    def load(cls, path: Location) -> "Manifest":
         try:
             stored = json.loads(path.read_bytes())
             if stored["format_version"] > FORMAT_VERSION:
@@ -110,12 +111,12 @@ class Manifest(BaseModel):
 class Corpus:
     """A finished corpus folder."""
 
-    path: Path
+    path: Location
     manifest: Manifest
 
     @classmethod
-    def open(cls, path: str | Path) -> "Corpus":
-        folder = Path(path)
+    def open(cls, path: str | Location) -> "Corpus":
+        folder = locate(path)
         if not (folder / MANIFEST).is_file():
             raise RedraftError(f"{folder}: not a finished corpus: it has no {MANIFEST}. Run `redraft build`.")
         return cls(folder, Manifest.load(folder / MANIFEST))
@@ -128,25 +129,21 @@ class Corpus:
 
     def verify(self) -> list[str]:
         """How the folder differs from its manifest. A stray shard counts, since a glob would read it."""
-        listed = {self.path / shard.path: shard for shard in self.manifest.shards()}
-        missing = [
-            path
-            for path in (*listed, *(self.path / name for name in self.manifest.rejects))
-            if not path.is_file()
-        ]
-        changed = [path for path, shard in listed.items() if path.is_file() and sha256(path) != shard.sha256]
-        strays = [
-            path
-            for name in self.manifest.tables
-            for path in (self.path / name).glob("*/*.parquet")
-            if path not in listed
-        ]
+        shards = {shard.path: shard.sha256 for shard in self.manifest.shards()}
+        folders = [self.path / name for name in ("rejects", *self.manifest.tables)]
+        present = {name_in(self.path, path) for folder in folders for path in files_under(folder)}
+        names = [name for name in shards if name in present]
+        hashes = at_once(lambda name: sha256(self.path / name), names)
         faults = {
-            "missing": missing,
-            "changed since the build": changed,
-            "not in the manifest": sorted(strays),
+            "missing": [name for name in (*shards, *self.manifest.rejects) if name not in present],
+            "changed since the build": [
+                x for x, found in zip(names, hashes, strict=True) if found != shards[x]
+            ],
+            "not in the manifest": sorted(
+                name for name in present - shards.keys() if name.endswith(".parquet")
+            ),
         }
-        return [f"{path}: {fault}" for fault, paths in faults.items() for path in paths]
+        return [f"{self.path / name}: {fault}" for fault, found in faults.items() for name in found]
 
     def table(self, name: str) -> Table:
         if name not in self.manifest.tables:
@@ -162,8 +159,7 @@ class Corpus:
     def read(self, shard: Shard, columns: Sequence[str] | None = None) -> pa.Table:
         """One shard, whole; a shard holds a few megabytes of text."""
         try:
-            with pq.ParquetFile(self.path / shard.path) as file:
-                return file.read(columns)
+            return read_parquet(self.path / shard.path, columns)
         except (OSError, pa.ArrowException) as error:
             raise RedraftError(f"{self.path / shard.path}: cannot read this shard: {error}") from error
 

@@ -1,7 +1,6 @@
 """Paragraphs of clean text, and their `ci` and `unpaired` views (section 5.1 of the revision paper)."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
@@ -11,20 +10,22 @@ from redraft.corpora.edits import Edit, apply_edits
 from redraft.corpora.examples import Example
 from redraft.corpora.languages import LANGUAGES, japanese
 from redraft.corpora.languages.lexicon import Lexicon
+from redraft.corpora.places import locate
 from redraft.corpora.sampling import is_drawn
+from redraft.corpora.settings import PathText
 from redraft.corpora.views import View
 
 NO_CONNECTIVE = Skip("no connective")
 
 
 class ConjunctionView(View):
-    lexicon: Path | None = None  # in place of the bundled one
+    lexicon: PathText | None = None  # in place of the bundled one
     delete: Literal["openers", "unidic"] = "openers"
     first_sentence: bool = False  # also delete the connective that opens the paragraph
     keep_unchanged: float = Field(default=0, ge=0, le=1)  # the share of paragraphs with no connective to keep
 
     def load_lexicon(self, language: str) -> Lexicon:
-        return Lexicon.load(self.lexicon) if self.lexicon else Lexicon.bundled(language)
+        return Lexicon.load(locate(self.lexicon)) if self.lexicon else Lexicon.bundled(language)
 
 
 def split_paragraphs(article: Document) -> Iterator[Document | Reject]:

@@ -2,12 +2,15 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from redraft.corpora.errors import RedraftError, unknown
+from redraft.corpora.places import Location, locate
+
+PathText = Annotated[str, BeforeValidator(lambda given: str(given) if isinstance(given, Path) else given)]
 
 
 class Settings(BaseModel):
@@ -42,11 +45,11 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-def find_recipe(recipe: str | Path, bundled: Path) -> Path:
+def find_recipe(recipe: str | Location, bundled: Path) -> Location:
     """The file that `recipe` names: a path, or else the name of a recipe in the folder `bundled`."""
     names = {path.stem: path for path in sorted(bundled.glob("*.yaml"))}
-    if Path(recipe).is_file():
-        return Path(recipe)
+    if (path := locate(recipe)).is_file():
+        return path
     if str(recipe) in names:
         return names[str(recipe)]
     raise RedraftError(f"{recipe}: no such recipe file, and not a bundled recipe ({', '.join(names)}).")
@@ -67,7 +70,7 @@ def parse_overrides(assignments: Sequence[str]) -> dict[str, Any]:
 
 
 def load_settings(
-    kind: type[S], path: Path, overrides: Mapping[str, Any] | None = None, bases: Path | None = None
+    kind: type[S], path: Location, overrides: Mapping[str, Any] | None = None, bases: Path | None = None
 ) -> S:
     """Read a YAML file, apply overrides by dotted key, and check the result.
 
@@ -100,7 +103,7 @@ def check_settings(kind: type[S], tree: Any, origin: str) -> S:
         raise RedraftError("\n".join(lines)) from error
 
 
-def _read(path: Path, bases: Path | None, seen: tuple[Path, ...]) -> Any:
+def _read(path: Location, bases: Path | None, seen: tuple[Location, ...]) -> Any:
     try:
         with path.open("rb") as file:
             tree = yaml.load(file, _Loader)

@@ -22,6 +22,7 @@ class Part(NamedTuple):
     split: str
     chunk: int
     piece: int
+    root: str = ""  # the folder from which its ids name files
 
     @property
     def name(self) -> str:

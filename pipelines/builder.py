@@ -1,33 +1,32 @@
 """The build: extract, select and publish, then the manifest."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from redraft.corpora.atomic import write_bytes
-from redraft.corpora.errors import RedraftError
-from redraft.corpora.manifest import MANIFEST, Corpus
+from redraft.corpora.errors import RedraftError, unknown
+from redraft.corpora.manifest import MANIFEST, Corpus, SourceSplit
+from redraft.corpora.places import Location, at_once, locate
 from redraft.corpora.workers import count_workers
 from redraft.pipelines.chunks import Chunk, plan_chunks
 from redraft.pipelines.extract import extract
-from redraft.pipelines.folder import claim, commit
+from redraft.pipelines.folder import PRIVATE, claim, commit
 from redraft.pipelines.provenance import Provenance
 from redraft.pipelines.publish import is_published, publish
 from redraft.pipelines.recipe import Recipe
-from redraft.pipelines.runners import start_runner
+from redraft.pipelines.runners import Progress, Runner, is_dataflow, start_runner
 from redraft.pipelines.select import select
 from redraft.pipelines.summary import summarise, summarise_sources
 from redraft.pipelines.workspace import Workspace
-
-Progress = Callable[[str, int, int], None]  # the job, how much of it is done, and of how much
 
 _BYTES_PER_WORKER = 2 << 20  # less is done before another process has started
 
 
 def build(
     recipe: str | Path | Recipe,
-    out: str | Path,
+    out: str | Location,
     workers: int | None = None,
     overrides: Mapping[str, Any] | None = None,
     beam_options: Sequence[str] = (),
@@ -38,48 +37,86 @@ def build(
     `recipe` is a YAML file, the name of a bundled recipe, or a `Recipe`; `overrides` replaces a file's values
     by dotted key. The work goes to `workers` processes (default: one a core), or where `beam_options` say.
     """
+    plan, folder = _load(recipe, overrides), _folder(out, beam_options)
+    with claim(folder) as check_lock:
+        provenance = Provenance.of(plan, folder / PRIVATE)
+        if (folder / MANIFEST).exists():
+            old = Corpus.open(out)
+            if old.manifest.build_key == provenance.key and not old.verify():
+                return old
+        workspace = Workspace(folder / PRIVATE, provenance.source_keys)
+        with _extracted(plan, provenance, workspace, workers, beam_options, progress) as (runner, sources):
+            runner.run("select", partial(select, workspace=workspace), [plan])
+            parts = workspace.staged_parts(plan)
+            sound = at_once(partial(is_published, workspace=workspace), parts)
+            changed = [staged for staged, is_sound in zip(parts, sound, strict=True) if not is_sound]
+            runner.run("publish", partial(publish, workspace=workspace), changed)
+        manifest, stored = summarise(plan, sources, parts, provenance, workspace)
+        check_lock()
+        commit(folder, manifest, stored)
+        workspace.prune(parts)
+    return Corpus.open(out)
+
+
+def extract_source(
+    recipe: str | Path | Recipe,
+    out: str | Location,
+    source: str,
+    workers: int | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    beam_options: Sequence[str] = (),
+    progress: Progress = lambda job, done, total: None,
+) -> dict[str, SourceSplit]:
+    """Do one source's share of `build` beforehand, beside those of others. Returns what was read, by split."""
+    plan, folder = _load(recipe, overrides), _folder(out, beam_options)
+    if source not in plan.sources:
+        raise RedraftError(unknown("source", source, plan.sources))
+    plan = plan.model_copy(update={"sources": {source: plan.sources[source]}})
+    provenance = Provenance.of(plan, folder / PRIVATE)
+    workspace = Workspace(folder / PRIVATE, provenance.source_keys)
+    with (
+        workspace.extracting(provenance.source_keys[source]),
+        _extracted(plan, provenance, workspace, workers, beam_options, progress) as (_, sources),
+    ):
+        return sources[source]
+
+
+def _load(recipe: str | Path | Recipe, overrides: Mapping[str, Any] | None) -> Recipe:
     if isinstance(recipe, Recipe) and overrides:
         raise RedraftError("overrides apply to a recipe file, not to a Recipe.")
     plan = recipe.relative_to(Path.cwd()) if isinstance(recipe, Recipe) else Recipe.load(recipe, overrides)
     for source in plan.sources.values():
-        if source.views.ci:
-            source.views.ci.load_lexicon(
-                source.language
-            )  # a mistake in it should show before the work starts
-    folder = Path(out).absolute()
-    with claim(folder) as private:
-        provenance = Provenance.of(plan, private / "hashes")
-        if (
-            (folder / MANIFEST).exists()
-            and (old := Corpus.open(out)).manifest.build_key == provenance.key
-            and not old.verify()
-        ):
-            return old
-        workspace = Workspace(private, provenance.source_keys)
-        chunks = [chunk for name, source in plan.sources.items() for chunk in plan_chunks(name, source)]
-        workers = min(
-            count_workers(workers, sum(chunk.size for chunk in chunks), _BYTES_PER_WORKER), len(chunks)
-        )
+        if source.views.ci:  # a mistake in a lexicon should show before the work starts
+            source.views.ci.load_lexicon(source.language)
+    return plan
 
-        def mark_done(share: Sequence[Chunk]) -> None:
-            for chunk in share:
-                write_bytes(workspace.done_marker(chunk), b"")
 
-        with start_runner(workers, beam_options, progress) as runner:
-            unread = [chunk for chunk in chunks if not workspace.done_marker(chunk).exists()]
-            runner.run("extract", partial(extract, recipe=plan, workspace=workspace), unread, mark_done)
-            sources = summarise_sources(plan, chunks, provenance, workspace)
+def _folder(out: str | Location, beam_options: Sequence[str]) -> Location:
+    folder = locate(out).absolute()
+    if isinstance(folder, Path) and beam_options and is_dataflow(beam_options):
+        raise RedraftError(f"{out}: Dataflow's workers cannot write to this machine. Give --out under gs://.")
+    return folder
 
-            runner.run("select", partial(select, workspace=workspace), [plan])
 
-            parts = workspace.staged_parts(plan)
-            roots = {
-                (c.source, split): c.root
-                for c in chunks
-                for split in plan.sources[c.source].splits_of(c.split)
-            }
-            changed = [staged for staged in parts if not is_published(staged, workspace)]
-            runner.run("publish", partial(publish, workspace=workspace, roots=roots), changed)
-        commit(folder, *summarise(plan, sources, parts, provenance, workspace))
-        workspace.prune(parts)
-    return Corpus.open(out)
+@contextmanager
+def _extracted(
+    plan: Recipe,
+    provenance: Provenance,
+    workspace: Workspace,
+    workers: int | None,
+    beam_options: Sequence[str],
+    progress: Progress,
+) -> Iterator[tuple[Runner, dict[str, dict[str, SourceSplit]]]]:
+    """Start a runner, and extract the chunks that no earlier build did. Gives it, and what was read."""
+    chunks = [
+        chunk
+        for name, source in plan.sources.items()
+        for chunk in plan_chunks(name, source, provenance.inputs[name])
+    ]
+    unread: Sequence[Chunk] = workspace.unread(chunks)
+    if beam_options:
+        unread = workspace.within_reach(unread)
+    workers = min(count_workers(workers, sum(chunk.size for chunk in chunks), _BYTES_PER_WORKER), len(chunks))
+    with start_runner(workers, beam_options, progress) as runner:
+        runner.run("extract", partial(extract, recipe=plan, workspace=workspace), unread, workspace.mark_read)
+        yield runner, summarise_sources(plan, chunks, provenance, workspace)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from redraft.corpora.fingerprints import FINGERPRINT, Fingerprints, earlier_matches
+from redraft.corpora.manifest import read_parquet
 from redraft.pipelines.keys import OWNERS, PRINTS, load_array
 from redraft.pipelines.recipe import Cleaning
 from redraft.pipelines.shards import STAGED, part_file
@@ -71,7 +71,7 @@ def _matches(
             path = part_file(
                 workspace.staged(parts[other].part.source, parts[other].view), parts[other].part, STAGED
             )
-            ids, of_part = pq.ParquetFile(path).read(["id"])["id"], other
+            ids, of_part = read_parquet(path, ["id"])["id"], other
         match = f"{ids[row].as_py()} of {parts[other].table}"
         drop = (
             Drop(kind, f"matches {match}")

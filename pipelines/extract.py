@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import apache_beam as beam
 
+from redraft.corpora.errors import RedraftError
+from redraft.corpora.places import (
+    Location,
+)
 from redraft.pipelines.batches import Batch, each_batch
 from redraft.pipelines.chunks import Chunk
 from redraft.pipelines.intake import record_intake
 from redraft.pipelines.keys import save_keys
+from redraft.pipelines.provenance import versions
 from redraft.pipelines.recipe import Recipe, Views, table_name
 from redraft.pipelines.shards import Receipt
 from redraft.pipelines.transforms import (
@@ -31,6 +35,7 @@ def extract(pipeline: Any, chunks: Sequence[Chunk], recipe: Recipe, workspace: W
     for name, share in groupby(chunks, lambda chunk: chunk.source):
         source = recipe.sources[name]
         documents = pipeline | f"Read {name}" >> ReadDocuments(name, source, list(share))
+        documents |= f"Check {name}" >> each_batch(_check_versions, versions()).with_output_types(Batch)
         ends.append(documents | f"Count {name}" >> each_batch(record_intake, workspace))
         if source.views.ci or source.views.unpaired:
             documents |= f"Split {name}" >> SplitParagraphs()
@@ -44,7 +49,7 @@ def extract(pipeline: Any, chunks: Sequence[Chunk], recipe: Recipe, workspace: W
                 | f"Tag {table}" >> TagSwitches(recipe.switches, source.switches_on(view))
                 | f"Key {table}" >> each_batch(save_keys, folder, view, recipe.seed).with_output_types(Batch)
                 | f"Write {table}" >> WriteShards(folder, staging=True)
-                | f"Sign {table}" >> beam.Map(_sign, folder)
+                | f"Sign {table}" >> each_batch(_sign, folder)
             )
     # Of a graph with several ends, Beam's DaskRunner silently runs only the last.
     ends | beam.Flatten()
@@ -60,5 +65,16 @@ def _view(name: str, views: Views, seed: int) -> Any:
             return ExtractExamples(name, views.document.context if views.document else 0)
 
 
-def _sign(receipt: Receipt, folder: Path) -> None:
+def _check_versions(batch: Batch[Any], expected: dict[str, str]) -> Batch[Any]:
+    """The manifest names the launcher's versions, so a worker from an older image must not make rows."""
+    for tool, found in versions().items():
+        if found != expected[tool]:
+            raise RedraftError(
+                f"a worker has {tool} {found}, and the machine that started the build has {expected[tool]}. "
+                "Install both from one checkout, with its constraints.txt."
+            )
+    return batch
+
+
+def _sign(receipt: Receipt, folder: Location) -> None:
     save_receipt(folder, receipt.part, receipt)

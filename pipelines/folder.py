@@ -2,73 +2,74 @@
 
 import contextlib
 import os
-import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from redraft.corpora.atomic import write_bytes
 from redraft.corpora.errors import RedraftError
+from redraft.corpora.locks import hold
 from redraft.corpora.manifest import MANIFEST, Manifest
+from redraft.corpora.places import (
+    Location,
+    at_once,
+    copy,
+    move,
+    remove,
+)
 from redraft.pipelines.card import data_card
 
 CARD = "README.md"
-_PRIVATE = ".redraft"
+PRIVATE = ".redraft"
 # The manifest of whichever corpus has files in the folder while none is finished.
-_UNFINISHED = f"{_PRIVATE}/unfinished.json"
+_UNFINISHED = f"{PRIVATE}/unfinished.json"
 
 
 @contextlib.contextmanager
-def claim(folder: Path) -> Iterator[Path]:
-    """Hold the folder for one build, and give it the place where builds keep their work."""
-    (folder / _PRIVATE).mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(folder / _PRIVATE / "lock").acquire(timeout=0)
-    except Timeout as error:
-        raise RedraftError(
-            f"{folder}: another build is writing here. Wait for it, or choose another folder."
-        ) from error
-    with lock:
+def claim(folder: Location) -> Iterator[Callable[[], None]]:
+    """Hold the folder for one build. Gives a check that it is still held."""
+    refusal = f"{folder}: another build is writing here. Wait for it, or choose another folder."
+    with hold(folder / PRIVATE / "lock", refusal) as check:
         _refuse_strangers(folder, [CARD])
-        yield folder / _PRIVATE
+        yield check
 
 
-def commit(folder: Path, manifest: Manifest, stored: Mapping[str, Path]) -> None:
+def commit(folder: Location, manifest: Manifest, stored: Mapping[str, Location]) -> None:
     """Replace the old corpus by the `stored` files. The manifest goes first and comes last."""
     _refuse_strangers(folder, _files(manifest))
     old = _owned(folder)
     if (folder / MANIFEST).exists():
-        os.replace(folder / MANIFEST, folder / _UNFINISHED)
-    for name in old:
-        (folder / name).unlink(missing_ok=True)
-        for parent in Path(name).parents[:-1]:
-            with contextlib.suppress(OSError):  # it still holds something
-                (folder / parent).rmdir()
+        move(folder / MANIFEST, folder / _UNFINISHED)
+    remove(folder, [folder / name for name in old])
     write_bytes(folder / _UNFINISHED, manifest.model_dump_json(indent=1).encode())
     write_bytes(folder / CARD, data_card(manifest).encode())
-    for name, path in stored.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        try:
-            os.link(path, folder / name)  # which takes no time and no space
-        except OSError:
-            shutil.copyfile(path, folder / name)
-    os.replace(folder / _UNFINISHED, folder / MANIFEST)
+    at_once(lambda name: _link(stored[name], folder / name), stored)
+    move(folder / _UNFINISHED, folder / MANIFEST)
+
+
+def _link(source: Location, target: Location) -> None:
+    """A hard link takes no time and no space, but not every disk has them."""
+    if isinstance(source, Path) and isinstance(target, Path):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with contextlib.suppress(OSError):
+            os.link(source, target)
+            return
+    copy(source, target)
 
 
 def _files(manifest: Manifest) -> list[str]:
     return [CARD, *(shard.path for shard in manifest.shards()), *manifest.rejects]
 
 
-def _owned(folder: Path) -> set[str]:
+def _owned(folder: Location) -> set[str]:
     """The files that earlier builds wrote."""
     paths = [path for path in (folder / MANIFEST, folder / _UNFINISHED) if path.exists()]
     return {name for path in paths for name in _files(Manifest.load(path))}
 
 
-def _refuse_strangers(folder: Path, names: list[str]) -> None:
-    for name in sorted(set(names) - _owned(folder)):
-        if (folder / name).exists():
+def _refuse_strangers(folder: Location, names: list[str]) -> None:
+    new = sorted(set(names) - _owned(folder))
+    for name, exists in zip(new, at_once(lambda name: (folder / name).exists(), new), strict=True):
+        if exists:
             raise RedraftError(
                 f"{folder / name}: the build would overwrite this file, which no build wrote. "
                 "Move it, or choose another folder."

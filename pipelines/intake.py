@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 from pydantic import BaseModel
 
@@ -42,7 +41,7 @@ def record_intake(batch: Batch[Document], workspace: Workspace) -> None:
     save_receipt(workspace.intake(batch.part.source), batch.part, intake)
 
 
-def check_files(paths: Sequence[Path], intakes: Sequence[Intake], layout: str, merged: bool) -> None:
+def check_files(files: Sequence[str], intakes: Sequence[Intake], layout: str, merged: bool) -> None:
     """Fail on a file that is mostly broken or has no records: its format or its path is probably wrong."""
     sound: Counter[str] = Counter()
     faulty: Counter[str] = Counter()
@@ -51,7 +50,7 @@ def check_files(paths: Sequence[Path], intakes: Sequence[Intake], layout: str, m
         sound.update(intake.sound)
         faulty.update(intake.faulty)
         first_fault |= intake.first_fault
-    for file in map(str, paths):
+    for file in files:
         good = sound.total() if merged else sound[file]  # a merged essay is counted under its first file
         if faulty[file] > good:
             raise RedraftError(

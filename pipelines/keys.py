@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterator
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,10 @@ from redraft.corpora.atomic import write_bytes
 from redraft.corpora.edits import apply_edits
 from redraft.corpora.examples import Example
 from redraft.corpora.fingerprints import LONG, fingerprint
+from redraft.corpora.places import (
+    Location,
+    read_bytes,
+)
 from redraft.corpora.sampling import rank
 from redraft.pipelines.batches import Batch, Part
 from redraft.pipelines.shards import part_file
@@ -22,7 +25,7 @@ KEYS, PRINTS, OWNERS = ".keys.npy", ".prints.npy", ".owners.npy"
 _KEY = np.dtype([("rank", np.uint64), ("target", np.uint64), ("head", np.int32)])
 
 
-def save_keys(batch: Batch[Example], folder: Path, view: str, seed: int) -> Batch[Example]:
+def save_keys(batch: Batch[Example], folder: Location, view: str, seed: int) -> Batch[Example]:
     """Rows of equal rank are kept or left together: a row's annotators, and in `document` its document.
 
     Each head owns some fingerprints. The first is of the text itself; the others only show leaks.
@@ -59,11 +62,11 @@ def _texts(head: Example, language: str) -> Iterator[str]:
         yield from (line for line in text.split("\n") if len(line) > LONG[language])
 
 
-def save_array(folder: Path, part: Part, suffix: str, array: NDArray[Any]) -> None:
+def save_array(folder: Location, part: Part, suffix: str, array: NDArray[Any]) -> None:
     np.save(content := io.BytesIO(), array, allow_pickle=False)
     write_bytes(part_file(folder, part, suffix), content.getvalue())
 
 
-def load_array(folder: Path, part: Part, suffix: str) -> NDArray[Any]:
-    array: NDArray[Any] = np.load(part_file(folder, part, suffix), allow_pickle=False)
+def load_array(folder: Location, part: Part, suffix: str) -> NDArray[Any]:
+    array: NDArray[Any] = np.load(io.BytesIO(read_bytes(part_file(folder, part, suffix))), allow_pickle=False)
     return array

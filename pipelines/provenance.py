@@ -5,14 +5,17 @@ import json
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from redraft import corpora
 from redraft.corpora.atomic import write_bytes
-from redraft.corpora.manifest import InputFile, sha256
-from redraft.pipelines.chunks import find_inputs
-from redraft.pipelines.recipe import Recipe, Source
+from redraft.corpora.formats.files import File
+from redraft.corpora.manifest import InputFile
+from redraft.corpora.places import Location, at_once, locate, read_bytes, sha256, stamp
+from redraft.pipelines.inputs import Inputs, find_inputs
+from redraft.pipelines.recipe import Recipe
 
 _TOOLS = ("redraft", "apache-beam", "numpy", "pyarrow", "spacy", "fugashi", "unidic-lite", "rapidfuzz")
 
@@ -31,33 +34,39 @@ def versions() -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Provenance:
-    files: dict[Path, InputFile]  # the inputs and the lexicons
+    inputs: dict[str, Inputs]  # by source
+    files: dict[str, InputFile]  # the inputs and the lexicons, by name
     source_keys: dict[str, str]
     key: str
 
     @classmethod
-    def of(cls, recipe: Recipe, memo: Path) -> "Provenance":
-        """`memo` remembers the hashes of files whose size and times have not changed."""
-        known = json.loads(memo.read_bytes()) if memo.exists() else {}
-        paths = {name: _paths(name, source) for name, source in recipe.sources.items()}
-        files, remembered = {}, {}
-        for path in dict.fromkeys(path for own in paths.values() for path in own):
-            status = path.stat()
-            stamp = digest(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-            remembered[stamp] = known.get(stamp) or sha256(path)
-            files[path] = InputFile(path=str(path), size=status.st_size, sha256=remembered[stamp])
-        write_bytes(memo, json.dumps(remembered).encode())
+    def of(cls, recipe: Recipe, workspace: Location) -> "Provenance":
+        inputs = {name: find_inputs(name, source) for name, source in recipe.sources.items()}
+        files: dict[str, InputFile] = {}
         keys = {}
         for name, source in recipe.sources.items():
+            lexicon = source.views.ci and source.views.ci.lexicon
+            own = [*chain(*inputs[name].values()), *([File.at(locate(lexicon))] if lexicon else [])]
+            hashed = _hash(own, workspace / "hashes" / name)
+            files |= {file.path: file for file in hashed}
             # Limits and cleaning are applied after extraction, so changing them reads no input again.
             settings = source.model_dump(
                 exclude={"views": {view: {"limit"} for view in source.views.chosen()}}
             )
-            inputs = [files[path].model_dump() for path in paths[name]]
-            keys[name] = digest(name, settings, recipe.seed, recipe.switches, inputs, versions())
-        return cls(files, keys, digest(recipe.model_dump(), keys))
+            keys[name] = digest(name, settings, recipe.seed, recipe.switches, hashed, versions())
+        return cls(inputs, files, keys, digest(recipe.model_dump(), keys))
 
 
-def _paths(name: str, source: Source) -> list[Path]:
-    lexicons = [source.views.ci.lexicon] if source.views.ci and source.views.ci.lexicon else []
-    return [*(path for paths in find_inputs(name, source).values() for path in paths), *lexicons]
+def _hash(files: list[File], memo: Location) -> list[InputFile]:
+    """`memo` remembers the hashes of files that have not changed."""
+    known = json.loads(read_bytes(memo)) if memo.exists() else {}
+
+    def describe(file: File) -> tuple[str, InputFile]:
+        key = digest(file.name, stamp(file.path))
+        return key, InputFile(
+            path=file.name, size=file.path.stat().st_size, sha256=known.get(key) or sha256(file.path)
+        )
+
+    found = at_once(describe, files)
+    write_bytes(memo, json.dumps({key: file.sha256 for key, file in found}).encode())
+    return [file for _, file in found]

@@ -1,19 +1,21 @@
 """The third job: apply the verdicts, and write the final shards and rejects."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import apache_beam as beam
 import orjson
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from redraft.corpora.atomic import write_bytes
 from redraft.corpora.documents import Origin, Reject
 from redraft.corpora.examples import SCHEMA
-from redraft.corpora.manifest import Counts, Shard, TableSplit, sha256
+from redraft.corpora.manifest import Counts, Shard, TableSplit, read_parquet
+from redraft.corpora.places import (
+    sha256,
+)
 from redraft.pipelines.keys import load_array
 from redraft.pipelines.provenance import digest
 from redraft.pipelines.select import DROPPED, DROPS, KEEP, SKIPS, VERDICTS
@@ -29,15 +31,13 @@ from redraft.pipelines.shards import (
 )
 from redraft.pipelines.workspace import Staged, Workspace, load_receipt, save_receipt
 
-Roots = Mapping[tuple[str, str], Path]  # by source and split: the folder from which ids name files
-
 
 class Published(TableSplit):
     key: str  # of all that the files depend on
 
 
-def publish(pipeline: Any, parts: Sequence[Staged], workspace: Workspace, roots: Roots) -> None:
-    pipeline | beam.Create(parts) | "Publish shards" >> beam.Map(_publish_part, workspace, roots)
+def publish(pipeline: Any, parts: Sequence[Staged], workspace: Workspace) -> None:
+    pipeline | beam.Create(parts) | "Publish shards" >> beam.Map(_publish_part, workspace)
 
 
 def is_published(staged: Staged, workspace: Workspace) -> bool:
@@ -62,24 +62,21 @@ def _key(staged: Staged, workspace: Workspace) -> str:
     )
 
 
-def _publish_part(staged: Staged, workspace: Workspace, roots: Roots) -> None:
+def _publish_part(staged: Staged, workspace: Workspace) -> None:
     part, receipt = staged.part, staged.receipt
     source, folder = workspace.staged(part.source, staged.view), workspace.published(staged.table)
     part_file(folder, part, RECEIPT).unlink(missing_ok=True)  # it must never vouch for half-replaced files
     verdicts = load_array(source, part, VERDICTS)
     needs_rows = (verdicts == KEEP).any() or (verdicts == DROPPED).any()
-    rows = pq.ParquetFile(part_file(source, part, STAGED)).read(use_threads=False) if needs_rows else None
+    rows = read_parquet(part_file(source, part, STAGED)) if needs_rows else None
     shards = []
     if rows is not None and (verdicts == KEEP).any():
-        write_table(path := part_file(folder, part, STORED), rows.filter(verdicts == KEEP).cast(SCHEMA))
+        kept = rows.filter(verdicts == KEEP).cast(SCHEMA)
+        checksum = write_table(part_file(folder, part, STORED), kept)
         name = part_file(Path(staged.table), part, SHARD).as_posix()
-        shards.append(Shard(path=name, rows=pq.read_metadata(path).num_rows, sha256=sha256(path)))
+        shards.append(Shard(path=name, rows=len(kept), sha256=checksum))
     reasons = orjson.loads(part_file(source, part, DROPS).read_bytes())
-    dropped = (
-        _rejects(rows.filter(verdicts == DROPPED), reasons, roots[part.source, part.split])
-        if rows and reasons
-        else []
-    )
+    dropped = _rejects(rows.filter(verdicts == DROPPED), reasons, part.root) if rows and reasons else []
     faulty = part_file(source, part, REJECTS).read_bytes() if receipt.counts.rejected else b""
     if faulty or dropped:
         write_bytes(part_file(folder, part, REJECTS), faulty + format_rejects(dropped))
@@ -97,13 +94,11 @@ def _publish_part(staged: Staged, workspace: Workspace, roots: Roots) -> None:
     )
 
 
-def _rejects(rows: pa.Table, reasons: list[list[str]], root: Path) -> list[Reject]:
+def _rejects(rows: pa.Table, reasons: list[list[str]], root: str) -> list[Reject]:
     rejects = []
     for row, (reason, detail) in zip(
         rows.select(["id", "doc_id", "source", "target"]).to_pylist(), reasons, strict=True
     ):
         file, _, record = row.pop("doc_id").split("/", 2)[2].rpartition(":")
-        rejects.append(
-            Reject(Origin(str(root / file), int(record)), reason, detail, orjson.dumps(row).decode())
-        )
+        rejects.append(Reject(Origin(root + file, int(record)), reason, detail, orjson.dumps(row).decode()))
     return rejects

@@ -12,7 +12,11 @@ from redraft.corpora.formats import FORMATS
 from redraft.corpora.formats.pairs import Columns
 from redraft.corpora.languages import LanguageCode
 from redraft.corpora.paragraphs import ConjunctionView
-from redraft.corpora.settings import Settings, find_recipe, load_settings
+from redraft.corpora.places import (
+    Location,
+    is_url,
+)
+from redraft.corpora.settings import PathText, Settings, find_recipe, load_settings
 from redraft.corpora.splitting import Split, Splitting
 from redraft.corpora.views import DocumentView, View
 
@@ -22,8 +26,8 @@ UNSPLIT = "all"  # the key in `files` of a source that is split by hash
 
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=64)]  # it becomes a folder's
 Patterns = Annotated[
-    list[str],
-    BeforeValidator(lambda given: [str(given)] if isinstance(given, str | Path) else given),
+    list[PathText],
+    BeforeValidator(lambda given: [given] if isinstance(given, str | Path) else given),
     Field(min_length=1),
 ]
 
@@ -102,15 +106,19 @@ class Source(Settings):
     def switches_on(self, view: str) -> list[str]:
         return {"ci": [CI_SWITCH], "unpaired": []}.get(view, self.tasks)
 
-    def relative_to(self, folder: Path) -> "Source":
+    def relative_to(self, folder: Location) -> "Source":
         """With paths that hold from any working directory."""
 
-        def resolve(path: str | Path) -> str:
+        def resolve(path: str) -> str:
+            if is_url(path):
+                return path
+            if not isinstance(folder, Path):
+                return path if os.path.isabs(path) else str((folder / path).resolve())
             return os.path.abspath(folder / os.path.expanduser(path))
 
         views = self.views
         if views.ci and views.ci.lexicon:
-            ci = views.ci.model_copy(update={"lexicon": Path(resolve(views.ci.lexicon))})
+            ci = views.ci.model_copy(update={"lexicon": resolve(views.ci.lexicon)})
             views = views.model_copy(update={"ci": ci})
         files = {split: [resolve(pattern) for pattern in patterns] for split, patterns in self.files.items()}
         return self.model_copy(update={"files": files, "views": views})
@@ -150,12 +158,12 @@ class Recipe(Settings):
         return self
 
     @classmethod
-    def load(cls, recipe: str | Path, overrides: Mapping[str, Any] | None = None) -> "Recipe":
+    def load(cls, recipe: str | Location, overrides: Mapping[str, Any] | None = None) -> "Recipe":
         """Read a recipe file, or a bundled recipe by name. Its paths are relative to the file."""
         path = find_recipe(recipe, BUNDLED)
         return load_settings(cls, path, overrides).relative_to(path.parent)
 
-    def relative_to(self, folder: Path) -> "Recipe":
+    def relative_to(self, folder: Location) -> "Recipe":
         sources = {name: source.relative_to(folder) for name, source in self.sources.items()}
         return self.model_copy(update={"sources": sources})
 

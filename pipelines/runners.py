@@ -1,6 +1,8 @@
 """Running a job: on this machine's cores, or wherever Beam options send it."""
 
 import logging
+import re
+import uuid
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import contextmanager, nullcontext
@@ -8,16 +10,22 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import apache_beam as beam
-from apache_beam.options.pipeline_options import PipelineOptions, StandardOptions
+from apache_beam.options import pipeline_options
 
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.workers import process_pool
 
 T = TypeVar("T")
 Job = Callable[[Any, Sequence[T]], None]  # adds the work on some items to a pipeline
+Progress = Callable[[str, int, int], None]  # the job, how much of it is done, and of how much
 
 _SHARES_PER_WORKER = 8  # enough to even out the load; each share pays for starting a pipeline
 _LARGEST_SHARE = 16  # items, and so the most that a killed worker loses
+_DASK = "apache_beam.runners.dask.dask_runner.DaskRunner"
+
+
+class DryRun(RedraftError):
+    """The runner accepted a job's graph, and was told not to run it."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +33,7 @@ class Runner:
     pool: Executor | None
     workers: int
     beam_options: Sequence[str]
-    progress: Callable[[str, int, int], None]
+    progress: Progress
 
     def run(
         self,
@@ -40,48 +48,76 @@ class Runner:
         done = 0
         if items:
             self.progress(name, 0, len(items))
-        for share in self._finished(job, [items[i::count] for i in range(count)]):
+        for share in self._finished(name, job, [items[i::count] for i in range(count)]):
             on_done(share)
             done += len(share)
             self.progress(name, done, len(items))
 
-    def _finished(self, job: Job[T], shares: list[Sequence[T]]) -> Iterator[Sequence[T]]:
+    def _finished(self, name: str, job: Job[T], shares: list[Sequence[T]]) -> Iterator[Sequence[T]]:
         if self.pool is None:
             for share in shares:
-                _run(job, share, self.beam_options)
+                run_job(name, job, share, self.beam_options)
                 yield share
         else:
-            futures = {self.pool.submit(_run, job, share, ()): share for share in shares}
+            futures = {self.pool.submit(run_job, name, job, share, ()): share for share in shares}
             for future in as_completed(futures):
                 future.result()
                 yield futures[future]
 
 
 @contextmanager
-def start_runner(
-    workers: int, beam_options: Sequence[str], progress: Callable[[str, int, int], None]
-) -> Iterator[Runner]:
+def start_runner(workers: int, beam_options: Sequence[str], progress: Progress) -> Iterator[Runner]:
     """Beam's multi-processing opens ports and hangs on a dead worker, so a process pool shares the work."""
     with nullcontext() if workers == 1 or beam_options else process_pool(workers) as pool:
         yield Runner(pool, workers, beam_options, progress)
 
 
-def _run(job: Job[T], items: Sequence[T], beam_options: Sequence[str]) -> None:
-    options = PipelineOptions(list(beam_options))
-    standard = options.view_as(StandardOptions)
-    standard.runner = standard.runner or "FnApiRunner"  # the default runner downloads a binary
-    try:
-        pipeline = beam.Pipeline(options=options)
-    except ValueError as error:
-        raise RedraftError(f"Beam options {' '.join(beam_options)}: {error}") from error
+def is_dataflow(beam_options: Sequence[str]) -> bool:
+    return "dataflow" in str(_parse(beam_options).view_as(pipeline_options.StandardOptions).runner).lower()
+
+
+def run_job(name: str, job: Job[T], items: Sequence[T], beam_options: Sequence[str]) -> None:
     # Beam would log the traceback of each error that it also raises.
     logging.getLogger("apache_beam.runners.common").disabled = True
+    options = _options(name, beam_options)
     try:
-        with pipeline:
-            job(pipeline, items)
+        pipeline = beam.Pipeline(options=options)
+    except (ValueError, ImportError) as error:
+        raise RedraftError(f"Beam options {' '.join(beam_options)}: {error}") from error
+    job(pipeline, items)
+    try:
+        result = pipeline.run()
+        if options.view_as(pipeline_options.TestOptions).dry_run:
+            raise DryRun(f"Dry run: the runner accepts the graph of the {name} job. No corpus was built.")
+        result.wait_until_finish()
     except RedraftError as error:
-        raise RedraftError(str(error).partition(" [while running")[0]) from None
+        raise type(error)(str(error).partition(" [while running")[0]) from None
     except RuntimeError as error:
         if str(error).startswith("KeyboardInterrupt"):  # as Beam wraps it
             raise KeyboardInterrupt from None
         raise
+    if result.state != "DONE":  # Dataflow raises nothing for a job that was cancelled
+        raise RedraftError(f"the {name} job ended as {result.state}. The same command resumes the build.")
+
+
+def _parse(beam_options: Sequence[str]) -> Any:
+    return pipeline_options.PipelineOptions(list(beam_options))
+
+
+def _options(name: str, beam_options: Sequence[str]) -> Any:
+    options = _parse(beam_options)
+    standard = options.view_as(pipeline_options.StandardOptions)
+    cloud = options.view_as(pipeline_options.GoogleCloudOptions)
+    if cloud.template_location:
+        raise RedraftError(
+            "--template_location: a build is three jobs, each planned from the last one's output."
+        )
+    standard.runner = standard.runner or "FnApiRunner"  # the default runner downloads a binary
+    if re.search(r"dask(runner)?$", standard.runner, re.IGNORECASE):
+        standard.runner = _DASK
+        if not any(re.match("--dask_n?partition", option) for option in beam_options):
+            # By default one Dask worker would take 128 chunks, and hold them all in memory.
+            return _options(name, [*beam_options, "--dask_partition_size=1"])
+    # Dataflow refuses the name of a running job, and the sources of one build may be extracted side by side.
+    cloud.job_name = f"{cloud.job_name or 'redraft'}-{name}-{uuid.uuid4().hex[:8]}"
+    return options

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 import orjson
 import pyarrow as pa
@@ -13,6 +12,10 @@ from redraft.corpora.atomic import replacing, write_bytes
 from redraft.corpora.documents import Reject
 from redraft.corpora.examples import Example, to_table
 from redraft.corpora.manifest import Counts
+from redraft.corpora.places import (
+    Location,
+    sha256,
+)
 from redraft.pipelines.batches import Batch, Part
 
 SHARD, STAGED, STORED, REJECTS, RECEIPT = ".parquet", ".rows", ".shard", ".rejects.jsonl", ".json"
@@ -27,15 +30,17 @@ class Receipt(BaseModel):
     notes: dict[str, int] = {}
 
 
-def part_file(folder: Path, part: Part, suffix: str) -> Path:
+def part_file(folder: Location, part: Part, suffix: str) -> Location:
     return folder / part.split / f"{part.name}{suffix}"
 
 
-def write_table(path: Path, table: pa.Table, compression: str = "zstd") -> None:
+def write_table(path: Location, table: pa.Table, compression: str = "zstd") -> str:
+    """Returns the file's hash."""
     with replacing(path) as scratch:
         pq.write_table(
             table, scratch, compression=compression, use_dictionary=_REPETITIVE, write_statistics=False
         )
+        return sha256(scratch)
 
 
 def format_rejects(rejects: Sequence[Reject]) -> bytes:
@@ -46,7 +51,7 @@ def format_rejects(rejects: Sequence[Reject]) -> bytes:
     return b"".join(orjson.dumps(record) + b"\n" for record in records)
 
 
-def write_rejects(path: Path, rejects: Sequence[Reject]) -> None:
+def write_rejects(path: Location, rejects: Sequence[Reject]) -> None:
     if rejects:
         write_bytes(path, format_rejects(rejects))
 
@@ -56,7 +61,7 @@ def count(kept: int, skipped: Counter[str], rejects: Sequence[Reject]) -> Counts
     return Counts(read=kept + skipped.total() + len(rejects), kept=kept, skipped=skipped, rejected=rejected)
 
 
-def write_shard(batch: Batch[Example], folder: Path, staging: bool) -> Receipt:
+def write_shard(batch: Batch[Example], folder: Location, staging: bool) -> Receipt:
     """Staged rows are compressed for speed, and named so that no search for shards finds them."""
     if batch.items:
         table = to_table(batch.items, batch.language, batch.switches)

@@ -6,7 +6,13 @@ from itertools import chain
 from pathlib import Path
 
 from redraft.corpora.formats import FORMATS
+from redraft.corpora.formats.files import File
 from redraft.corpora.manifest import Counts, Manifest, SourceSplit, Table, TableSplit
+from redraft.corpora.places import (
+    Location,
+    at_once,
+    locate,
+)
 from redraft.pipelines.batches import Part
 from redraft.pipelines.chunks import Chunk
 from redraft.pipelines.intake import Intake, check_files
@@ -25,20 +31,18 @@ def summarise_sources(
     for name, source in recipe.sources.items():
         for key in source.files:
             own = [chunk for chunk in chunks if (chunk.source, chunk.split) == (name, key)]
-            paths = list(dict.fromkeys(piece.path for chunk in own for piece in chunk.pieces))
-            intakes = {
-                x: list(load_receipts(Intake, workspace.intake(name), x)) for x in source.splits_of(key)
-            }
+            files = [file.name for file in provenance.inputs[name][key]]
+            intakes = {x: load_receipts(Intake, workspace.intake(name), x) for x in source.splits_of(key)}
             for split, found in intakes.items():
                 if {intake.part.chunk for intake in found} != {chunk.number for chunk in own}:
                     raise RuntimeError(f"the runner finished without reading all of {name}, {split}")
                 sources[name][split] = SourceSplit(
-                    files=[provenance.files[path] for path in paths],
+                    files=[provenance.files[file] for file in files],
                     documents=_total(intake.documents for intake in found),
                     edits=_total(intake.edits for intake in found),
                 )
             check_files(
-                paths, list(chain(*intakes.values())), source.format, FORMATS[source.format].read_together
+                files, list(chain(*intakes.values())), source.format, FORMATS[source.format].read_together
             )
     return sources
 
@@ -49,22 +53,21 @@ def summarise(
     parts: Sequence[Staged],
     provenance: Provenance,
     workspace: Workspace,
-) -> tuple[Manifest, dict[str, Path]]:
+) -> tuple[Manifest, dict[str, Location]]:
     """The manifest, and where each file that it lists lies in the workspace."""
-    shards: dict[str, Path] = {}
-    rejects: dict[str, Path] = {}
+    shards: dict[str, Location] = {}
+    rejects: dict[str, Location] = {}
     published: dict[tuple[str, str], list[Published]] = defaultdict(list)
-    for staged in parts:
+    receipts = at_once(lambda x: load_receipt(Published, workspace.published(x.table), x.part), parts)
+    for staged, done in zip(parts, receipts, strict=True):
         folder, part = workspace.published(staged.table), staged.part
-        published[staged.table, part.split].append(done := load_receipt(Published, folder, part))
+        published[staged.table, part.split].append(done)
         shards |= {shard.path: part_file(folder, part, STORED) for shard in done.shards}
         if done.counts.rejected:
             rejects[_rejects_name(staged.table, part)] = part_file(folder, part, REJECTS)
     tables = {}
     for name, source in recipe.sources.items():
-        intakes = {
-            split: list(load_receipts(Intake, workspace.intake(name), split)) for split in source.splits
-        }
+        intakes = {split: load_receipts(Intake, workspace.intake(name), split) for split in source.splits}
         for part in (intake.part for intake in chain(*intakes.values()) if intake.edits.rejected):
             rejects[_rejects_name(f"{name}-edits", part)] = part_file(workspace.intake(name), part, REJECTS)
         for view in source.views.chosen():
@@ -85,7 +88,7 @@ def summarise(
         recipe=recipe.model_dump(mode="json", exclude_none=True),
         switches=recipe.switches,
         versions=versions(),
-        lexicons=[provenance.files[path] for path in lexicons],
+        lexicons=[provenance.files[File.at(locate(path)).name] for path in lexicons],
         sources=sources,
         tables=tables,
         rejects=list(rejects),

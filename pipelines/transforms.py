@@ -6,8 +6,6 @@ ReadDocuments | ExtractExamples | TagSwitches | WriteShards
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
-from pathlib import Path
 from typing import Any, Literal
 
 import apache_beam as beam
@@ -16,11 +14,16 @@ from redraft.corpora.documents import Document, Reject
 from redraft.corpora.examples import Example
 from redraft.corpora.filters import Filters
 from redraft.corpora.formats import FORMATS
+from redraft.corpora.languages.lexicon import Lexicon
 from redraft.corpora.paragraphs import (
     ConjunctionView,
     conjunction_example,
     split_paragraphs,
     unpaired_example,
+)
+from redraft.corpora.places import (
+    Location,
+    locate,
 )
 from redraft.corpora.splitting import is_training
 from redraft.corpora.switches import switch_tokens
@@ -70,9 +73,11 @@ class DeleteConjunctions(_EachBatch):
     def __init__(self, view: ConjunctionView | None = None, seed: int = 0) -> None:
         super().__init__()
         self.view, self.seed = view or ConjunctionView(), seed
+        # A user's lexicon travels with the graph, since a worker may not see its file.
+        self.lexicon = Lexicon.load(locate(self.view.lexicon)) if self.view.lexicon else None
 
     def convert(self, batch: Batch[Document]) -> Batch[Example]:
-        language, view, lexicon = batch.language, self.view, self.view.load_lexicon(batch.language)
+        language, view, lexicon = batch.language, self.view, self.lexicon or Lexicon.bundled(batch.language)
         return batch.then(
             lambda paragraph: [conjunction_example(paragraph, language, view, lexicon, self.seed)]
         )
@@ -130,9 +135,9 @@ class TagSwitches(_EachBatch):
 class WriteShards(beam.PTransform):
     """Write each batch of rows to `folder/<split>/<part>.parquet`, and yield its `Receipt`."""
 
-    def __init__(self, folder: str | Path, staging: bool = False) -> None:
+    def __init__(self, folder: str | Location, staging: bool = False) -> None:
         super().__init__()
-        self.folder, self.staging = Path(folder), staging
+        self.folder, self.staging = locate(folder), staging
 
     def expand(self, batches: Any) -> Any:
         return batches | each_batch(write_shard, self.folder, self.staging)
@@ -141,13 +146,9 @@ class WriteShards(beam.PTransform):
 def read_chunk(chunk: Chunk, source: Source) -> Iterator[Batch[Document]]:
     """A batch for each of the chunk's splits, or several if it is a large file that could not be cut beforehand."""
 
-    @lru_cache(maxsize=1)
-    def name(file: str) -> str:
-        return Path(file).relative_to(chunk.root).as_posix()
-
     def start(piece: int) -> dict[str, Batch[Document]]:
         return {
-            split: Batch(Part(chunk.source, split, chunk.number, piece), source.language, [])
+            split: Batch(Part(chunk.source, split, chunk.number, piece, chunk.root), source.language, [])
             for split in splits
         }
 
@@ -165,5 +166,7 @@ def read_chunk(chunk: Chunk, source: Source) -> Iterator[Batch[Document]]:
             batches[splits[0]].rejects.append(split)
         elif isinstance(item, Document):
             file, record = item.origin
-            batches[split].items.append(item._replace(id=f"{chunk.source}/{split}/{name(file)}:{record}"))
+            batches[split].items.append(
+                item._replace(id=f"{chunk.source}/{split}/{file[len(chunk.root) :]}:{record}")
+            )
     yield from batches.values()

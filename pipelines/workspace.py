@@ -1,7 +1,7 @@
 """The folder through which a build's three jobs hand on their work, and in which a later build finds it done."""
 
-import shutil
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -9,12 +9,25 @@ from typing import NamedTuple, TypeVar
 from pydantic import BaseModel
 
 from redraft.corpora.atomic import write_bytes
+from redraft.corpora.formats.files import File, Piece
+from redraft.corpora.locks import Busy, hold
+from redraft.corpora.places import (
+    Location,
+    at_once,
+    copy,
+    files_under,
+    name_in,
+    read_bytes,
+    remove,
+)
 from redraft.pipelines.batches import Part
 from redraft.pipelines.chunks import Chunk
+from redraft.pipelines.provenance import digest
 from redraft.pipelines.recipe import Recipe, table_name
 from redraft.pipelines.shards import RECEIPT, Receipt, part_file
 
 M = TypeVar("M", bound=BaseModel)
+_DONE = "done"
 
 
 class Staged(NamedTuple):
@@ -34,26 +47,56 @@ class Staged(NamedTuple):
 
 @dataclass(frozen=True)
 class Workspace:
-    path: Path
+    path: Location
     keys: Mapping[str, str]  # by source: a hash of all that its candidate rows depend on
 
-    def extracted(self, source: str) -> Path:
+    def extracted(self, source: str) -> Location:
         return self.path / "extracted" / self.keys[source]
 
-    def intake(self, source: str) -> Path:
+    def intake(self, source: str) -> Location:
         """What the reader made of a source's records."""
         return self.extracted(source) / "intake"
 
-    def staged(self, source: str, view: str) -> Path:
+    def staged(self, source: str, view: str) -> Location:
         """A table's candidate rows, with their keys and verdicts."""
         return self.extracted(source) / view
 
-    def published(self, table: str) -> Path:
+    def published(self, table: str) -> Location:
         """A table's final shards and rejects, to which the corpus folder links."""
         return self.path / "published" / table
 
-    def done_marker(self, chunk: Chunk) -> Path:
-        return self.extracted(chunk.source) / "done" / f"{chunk.split}-{chunk.number}"
+    def extracting(self, key: str) -> AbstractContextManager[object]:
+        """Keeps a build of another recipe from pruning this work while it is being done."""
+        return hold(
+            self.path / "locks" / key, f"{self.path.parent}: another process is extracting this source."
+        )
+
+    def unread(self, chunks: Sequence[Chunk]) -> list[Chunk]:
+        markers = {path for source in self.keys for path in files_under(self.extracted(source) / _DONE)}
+        return [chunk for chunk in chunks if self._marker(chunk) not in markers]
+
+    def mark_read(self, chunks: Sequence[Chunk]) -> None:
+        at_once(lambda chunk: write_bytes(self._marker(chunk), b""), chunks)
+
+    def _marker(self, chunk: Chunk) -> Location:
+        return self.extracted(chunk.source) / _DONE / f"{chunk.split}-{chunk.number}"
+
+    def within_reach(self, chunks: Sequence[Chunk]) -> Sequence[Chunk]:
+        """Where the workspace is in a bucket, workers on other machines read local inputs from copies in it."""
+        if isinstance(self.path, Path):
+            return chunks
+        copies: dict[Location, Location] = {}
+
+        def moved(source: str, piece: Piece) -> Piece:
+            name, path = piece.file
+            if not isinstance(path, Path):
+                return piece
+            copies[there := self.extracted(source) / "inputs" / digest(name) / path.name] = path
+            return piece._replace(file=File(name, there))
+
+        chunks = [chunk._replace(pieces=[moved(chunk.source, x) for x in chunk.pieces]) for chunk in chunks]
+        at_once(lambda there: copy(copies[there], there), copies)
+        return chunks
 
     def staged_parts(self, recipe: Recipe) -> list[Staged]:
         """In the order of the recipe, and then of the input."""
@@ -67,23 +110,28 @@ class Workspace:
 
     def prune(self, parts: Collection[Staged]) -> None:
         """Delete the work that the present corpus does not rest on."""
-        for folder in set((self.path / "extracted").iterdir()) - set(map(self.extracted, self.keys)):
-            shutil.rmtree(folder)
+        extracted = self.path / "extracted"
+        keys = {name_in(extracted, path).partition("/")[0] for path in files_under(extracted)}
+        for key in keys - set(self.keys.values()):
+            with suppress(Busy), self.extracting(key):
+                for folder in extracted / key / _DONE, extracted / key:  # no marker may outlive its rows
+                    remove(extracted, files_under(folder))
         needed = {part_file(self.published(staged.table), staged.part, "") for staged in parts}
-        for path in list(self.path.glob("published/*/*/*")):
-            if path.with_name(path.name.partition(".")[0] or "scratch") not in needed:
-                path.unlink(missing_ok=True)
+        published = files_under(self.path / "published")
+        remove(
+            self.path, [path for path in published if path.parent / path.name.partition(".")[0] not in needed]
+        )
 
 
-def save_receipt(folder: Path, part: Part, receipt: BaseModel) -> None:
+def save_receipt(folder: Location, part: Part, receipt: BaseModel) -> None:
     write_bytes(part_file(folder, part, RECEIPT), receipt.model_dump_json().encode())
 
 
-def load_receipt(kind: type[M], folder: Path, part: Part) -> M:
-    return kind.model_validate_json(part_file(folder, part, RECEIPT).read_bytes())
+def load_receipt(kind: type[M], folder: Location, part: Part) -> M:
+    return kind.model_validate_json(read_bytes(part_file(folder, part, RECEIPT)))
 
 
-def load_receipts(kind: type[M], folder: Path, split: str) -> Iterator[M]:
+def load_receipts(kind: type[M], folder: Location, split: str) -> list[M]:
     """In the order of the input."""
-    for path in sorted((folder / split).glob(f"*{RECEIPT}")):
-        yield kind.model_validate_json(path.read_bytes())
+    paths = [path for path in files_under(folder / split) if path.suffix == RECEIPT]
+    return [kind.model_validate_json(content) for content in at_once(read_bytes, paths)]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Literal, NamedTuple, TextIO, get_args
 
 import orjson
@@ -13,26 +12,30 @@ from redraft.corpora.documents import Level
 from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.levels import Segment, own_level, read_documents
 from redraft.corpora.manifest import Corpus
+from redraft.corpora.places import (
+    Location,
+    locate,
+)
 from redraft.scoring.references import Types, m2_text, workers_for
 from redraft.scoring.tokens import tokenise as cut_tokens
 
 Format = Literal["m2", "parallel", "jsonl"]
-Opener = Callable[[Path], TextIO]
+Opener = Callable[[Location], TextIO]
 
 _LINE_BREAKS = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")  # all that some reader takes for one
 
 
 class Exported(NamedTuple):
-    files: list[Path]
+    files: list[Location]
     segments: int
 
 
 def export(
-    corpus: str | Path | Corpus,
+    corpus: str | Location | Corpus,
     table: str,
     split: str,
     format: Format,
-    out: str | Path,
+    out: str | Location,
     *,
     level: Level | None = None,
     types: Types | None = None,
@@ -49,14 +52,14 @@ def export(
     if (types and format != "m2") or (tokenise and format == "jsonl"):
         raise RedraftError(f"--{'types' if types else 'tokenise'} does not apply to {format}.")
     corpus = corpus if isinstance(corpus, Corpus) else Corpus.open(corpus)
-    about, rows, out = corpus.table(table), corpus.split(table, split).counts.kept, Path(out)
+    about, rows, out = corpus.table(table), corpus.split(table, split).counts.kept, locate(out)
     if not rows:
         raise RedraftError(f"{corpus.path}: the {split} split of {table} has no rows.")
     if out.exists() and out.is_dir() != (format == "parallel"):
         raise RedraftError(f"{out}: --out is a folder for parallel, and a file for m2 and jsonl.")
     level = level or own_level(about.view)
     bounds: list[int] = []
-    files: list[Path] = []
+    files: list[Location] = []
 
     def segments() -> Iterator[Segment]:
         for document in read_documents(corpus, table, split, level):
@@ -65,7 +68,7 @@ def export(
 
     with ExitStack() as stack:
 
-        def open_file(path: Path) -> TextIO:
+        def open_file(path: Location) -> TextIO:
             files.append(path)
             return stack.enter_context(
                 stack.enter_context(replacing(path)).open("w", encoding="utf-8", newline="")
@@ -95,7 +98,7 @@ def export(
 
 
 def _write_parallel(
-    segments: Iterable[Segment], folder: Path, open_file: Opener, language: str | None
+    segments: Iterable[Segment], folder: Location, open_file: Opener, language: str | None
 ) -> None:
     """An annotator who did not see a segment has a blank line there."""
     files: dict[str, TextIO] = {}

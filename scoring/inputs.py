@@ -9,6 +9,7 @@ from pathlib import Path
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.lines import read_lines
 from redraft.corpora.m2 import Block, is_m2, join_blocks, parse_m2
+from redraft.corpora.places import Location, locate
 
 Text = str | Path | Sequence[str | None]  # a file, or its lines; None is a missing reference
 
@@ -24,7 +25,7 @@ class Input:
     @classmethod
     def load(cls, given: Text, name: str) -> "Input":
         if isinstance(given, str | Path):
-            name, lines = str(given), read_lines(Path(given))
+            name, lines = str(locate(given)), read_lines(locate(given))
         else:
             lines = [line or "" for line in given]
         if not lines:
@@ -70,7 +71,7 @@ class Input:
                 )
 
 
-def read_bounds(path: Path) -> list[int]:
+def read_bounds(path: Location) -> list[int]:
     """The sentences of each document: a table with the column `sentences`, or one number a line."""
     rows = [
         (n, re.split("[\t,;]", line)) for n, line in enumerate(read_lines(path), 1) if line.strip("\t,; ")

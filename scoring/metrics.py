@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -10,6 +9,9 @@ import numpy as np
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.languages.lexicon import Lexicon
 from redraft.corpora.m2 import TokenEdit
+from redraft.corpora.places import (
+    Location,
+)
 from redraft.scoring import gleu
 from redraft.scoring.character_edits import character_edits
 from redraft.scoring.comparison import Annotations, Mode, compare
@@ -27,7 +29,7 @@ class Options:
     mode: Mode
     unit: Unit
     language: str
-    lexicon: Path | None
+    lexicon: Location | None
     workers: int | None
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from redraft.corpora.documents import Level
 from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.languages import LANGUAGES
+from redraft.corpora.places import locate
 from redraft.scoring import significance
 from redraft.scoring.comparison import Mode, Tier, by_tier
 from redraft.scoring.inputs import Input, Text, read_bounds
@@ -79,7 +80,7 @@ def score(
     _check_kinds(metric, original, golds, systems)
 
     language = language or guess_language((original or golds[0]).lines)
-    sizes = read_bounds(Path(bounds)) if isinstance(bounds, str | Path) else bounds
+    sizes = read_bounds(locate(bounds)) if isinstance(bounds, str | Path) else bounds
     by = _level(by, sizes, golds[0], str(bounds) if isinstance(bounds, str | Path) else "bounds")
     unit = unit or ("char" if language == "ja" and not golds[0].blocks else "word")
     by_words = "raw" in chosen.options and (metric != "gleu" or unit == "word")
@@ -96,7 +97,9 @@ def score(
         if original and segments.gold:
             original.require_source_of(golds[0])
 
-    options = Options(beta or chosen.beta, mode, unit, language, Path(lexicon) if lexicon else None, workers)
+    options = Options(
+        beta or chosen.beta, mode, unit, language, locate(lexicon) if lexicon else None, workers
+    )
     measured = chosen.measure(segments, options)
     documents = sizes if by == "sentence" and sizes else [1] * len(segments.sources)
     scores = _judge(["source", *hypotheses], measured, documents, chosen.formula(options.beta), types, seed)

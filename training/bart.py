@@ -12,6 +12,9 @@ from torch.nn.functional import pad
 
 from redraft.corpora.atomic import write_bytes
 from redraft.corpora.errors import RedraftError
+from redraft.corpora.places import (
+    Location,
+)
 from redraft.corpora.settings import check_settings
 from redraft.training.model.settings import Shape
 from redraft.training.model_folder import CONFIG, VOCABULARY, WEIGHTS, Model, read_tensors
@@ -37,7 +40,7 @@ _OTHERS = {
 }
 
 
-def download(name: str) -> Path:
+def download(name: str) -> Location:
     """The folder of a model on the Hugging Face Hub. Pickled weights are never fetched."""
     from huggingface_hub import snapshot_download
 
@@ -49,7 +52,7 @@ def download(name: str) -> Path:
         ) from error
 
 
-def read_config(folder: Path) -> dict[str, Any]:
+def read_config(folder: Location) -> dict[str, Any]:
     try:
         return dict(json.loads((folder / CONFIG).read_bytes()))
     except (OSError, ValueError, TypeError) as error:
@@ -91,7 +94,7 @@ def names(shape: Shape) -> Iterator[tuple[str, list[str]]]:
                     yield f"{layer}.{ours}", [f"{layer}.{name}" for name in theirs]
 
 
-def save_as_bart(model: Model, folder: Path) -> None:
+def save_as_bart(model: Model, folder: Location) -> None:
     """Write a plain model that started from BART as `transformers` reads it, for other engines to run."""
     settings, weights = model.config.model, model.network.state_dict()
     if settings.context != "none" or settings.copying or settings.switches or not model.vocabulary.opening:
@@ -131,7 +134,7 @@ def save_as_bart(model: Model, folder: Path) -> None:
     write_bytes(folder / CONFIG, json.dumps(config, indent=2).encode())
 
 
-def read_weights(folder: Path, shape: Shape) -> dict[str, Tensor]:
+def read_weights(folder: Location, shape: Shape) -> dict[str, Tensor]:
     theirs = {name.removeprefix("model."): value for name, value in read_tensors(folder / WEIGHTS)[0].items()}
     try:
         tied = [

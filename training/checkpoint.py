@@ -1,7 +1,7 @@
 """What a run needs in order to go on: one file, replaced atomically, and the weights of its best steps."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,6 +32,7 @@ class Checkpoints:
     """With the config and the vocabulary beside it, the folder is also a model."""
 
     folder: Path
+    on_save: Callable[[], None] = lambda: None
 
     def exists(self) -> bool:
         return (self.folder / WEIGHTS).exists()
@@ -44,6 +45,7 @@ class Checkpoints:
         needed = {self._best(progress.stage, step) for _, step in progress.best}
         for path in {*self.folder.glob("best-*.safetensors"), *self.folder.glob(".*tmp*")} - needed:
             path.unlink()
+        self.on_save()
 
     def load(self) -> tuple[Progress, dict[str, Tensor], dict[str, Tensor]]:
         weights, optimiser, metadata = read_tensors(self.folder / WEIGHTS, with_optimiser=True)

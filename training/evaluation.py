@@ -9,6 +9,7 @@ from typing import Any, get_args
 from redraft.corpora.edits import Edit
 from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.manifest import Corpus
+from redraft.corpora.places import locate
 from redraft.scoring import Report
 from redraft.scoring.annotator import require_model
 from redraft.scoring.metrics import METRICS
@@ -63,7 +64,9 @@ def evaluate(
     """Each model with each use of context is one system, and each system is compared with the first."""
     corpus = corpus if isinstance(corpus, Corpus) else Corpus.open(corpus)
     if not isinstance(models, Mapping):
-        models = {str(folder): folder for folder in ([models] if isinstance(models, str | Path) else models)}
+        models = {
+            str(locate(folder)): folder for folder in ([models] if isinstance(models, str | Path) else models)
+        }
     test = TableTest(corpus, table, split, rows)
     for kind, names, known in (
         ("metric", metrics or (), list(METRICS)),

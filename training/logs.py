@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from redraft.corpora.places import Location
 from redraft.training.events import Event, Report, StageStarted, Stepped, Validated
 
 LOG, BOARD = "log.jsonl", "tensorboard"
@@ -32,6 +33,9 @@ class Logs:
             self.report(event)
 
     def size(self) -> int:
+        """Of the log, after which all that was emitted is on disk."""
+        if self._board:
+            self._board.flush()
         return (self.folder / LOG).stat().st_size if self.folder else 0
 
     @contextmanager
@@ -66,7 +70,7 @@ class Logs:
             self._board.close()
 
 
-def read_validations(folder: Path) -> list[Validated]:
+def read_validations(folder: Location) -> list[Validated]:
     with (folder / LOG).open(encoding="utf-8") as file:
         events = (json.loads(line) for line in file)
         return [Validated(**event) for event in events if event.pop("event") == Validated.__name__]

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from safetensors import SafetensorError, safe_open
@@ -11,6 +10,11 @@ from torch import Tensor
 
 from redraft.corpora.atomic import write_bytes
 from redraft.corpora.errors import RedraftError
+from redraft.corpora.places import (
+    Location,
+    local_copy,
+    locate,
+)
 from redraft.corpora.settings import Settings, check_settings
 from redraft.training.model.settings import ModelSettings
 from redraft.training.model.transformer import Transformer
@@ -47,9 +51,9 @@ class Model:
     network: Transformer
 
     @classmethod
-    def load(cls, path: str | Path) -> "Model":
+    def load(cls, path: str | Location) -> "Model":
         """Open a model folder or a finished run. The network comes on the CPU, in evaluation mode."""
-        folder = find_model(Path(path))
+        folder = find_model(locate(path))
         config = read_config(folder / CONFIG)
         vocabulary = Vocabulary.load(folder / VOCABULARY, config.tokens)
         try:
@@ -62,8 +66,8 @@ class Model:
             ) from error
         return cls(config, vocabulary, network)
 
-    def save(self, path: str | Path) -> None:
-        folder = Path(path)
+    def save(self, path: str | Location) -> None:
+        folder = locate(path)
         for name in FILES:
             if (folder / name).exists():
                 raise RedraftError(f"{folder / name}: exists already. Save the model to another folder.")
@@ -72,17 +76,17 @@ class Model:
         describe(folder, self.config, self.vocabulary)
 
 
-def describe(folder: Path, config: ModelConfig, vocabulary: Vocabulary) -> None:
+def describe(folder: Location, config: ModelConfig, vocabulary: Vocabulary) -> None:
     """Write all but the weights. The config comes last, so that a model folder that has one is complete."""
     vocabulary.save(folder / VOCABULARY)
     write_config(folder, config)
 
 
-def write_config(folder: Path, config: ModelConfig) -> None:
+def write_config(folder: Location, config: ModelConfig) -> None:
     write_bytes(folder / CONFIG, f"{config.model_dump_json(indent=2)}\n".encode())
 
 
-def find_model(path: Path, unfinished: bool = False) -> Path:
+def find_model(path: Location, unfinished: bool = False) -> Location:
     for folder in (path, path / IN_RUN, *([path / CHECKPOINT] if unfinished else [])):
         if (folder / CONFIG).is_file():
             return folder
@@ -94,11 +98,11 @@ def find_model(path: Path, unfinished: bool = False) -> Path:
     raise RedraftError(f"{path}: not a model or a finished run: no {CONFIG}. {hint}")
 
 
-def read_config(path: Path) -> ModelConfig:
+def read_config(path: Location) -> ModelConfig:
     return check_settings(ModelConfig, read_versioned(path, "model", FORMAT_VERSION), str(path))
 
 
-def read_versioned(path: Path, kind: str, newest: int) -> dict[str, Any]:
+def read_versioned(path: Location, kind: str, newest: int) -> dict[str, Any]:
     try:
         stored: dict[str, Any] = json.loads(path.read_bytes())
         newer = stored["format_version"] > newest
@@ -113,11 +117,11 @@ def read_versioned(path: Path, kind: str, newest: int) -> dict[str, Any]:
 
 
 def read_tensors(
-    path: Path, with_optimiser: bool = False
+    path: Location, with_optimiser: bool = False
 ) -> tuple[dict[str, Tensor], dict[str, Tensor], dict[str, str]]:
     """The weights, the optimiser's state if it is wanted, and the metadata."""
     try:
-        with safe_open(path, "pt") as file:
+        with local_copy(path) as local, safe_open(local, "pt") as file:
             names = list(file.keys())
             weights = {name: file.get_tensor(name) for name in names if not name.startswith(OPTIMISER)}
             others = [name for name in names if with_optimiser and name.startswith(OPTIMISER)]

@@ -8,6 +8,7 @@ from pydantic import Field, FiniteFloat, StringConstraints
 
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.manifest import Corpus
+from redraft.corpora.places import is_url
 from redraft.corpora.settings import Settings, find_recipe, load_settings
 from redraft.training.machine import Device, TrainingPrecision
 from redraft.training.model.settings import ModelSettings
@@ -81,7 +82,12 @@ def load_recipe(name: str | Path, corpus: Corpus, overrides: Mapping[str, Any] |
             f"Name the one that the model is for, as in `language: {languages[0]}`."
         )
     start = recipe.start_from
-    if start and (path.parent / start).exists() and "start_from" not in (overrides or {}):
+    if (
+        start
+        and not is_url(start)
+        and (path.parent / start).exists()
+        and "start_from" not in (overrides or {})
+    ):
         start = str(path.parent / start)
     start = str(Path(start).resolve()) if start and Path(start).exists() else start
     return recipe.model_copy(update={"language": language, "start_from": start})

@@ -7,10 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from redraft.corpora.atomic import write_bytes
 from redraft.corpora.errors import RedraftError
+from redraft.corpora.places import Location
 from redraft.training.logs import BOARD, LOG
 from redraft.training.model_folder import CHECKPOINT, CONFIG, FILES, IN_RUN, WEIGHTS, read_versioned
 
@@ -19,39 +18,36 @@ RECORD, CACHE, LOCK = "redraft-run.json", "cache", ".lock"
 REPLACED = "replaced-model"  # an overwritten run's model, until the new one is saved
 
 
-@contextmanager
-def claim(path: Path, identity: dict[str, Any], overwrite: bool) -> Iterator[None]:
-    """Hold `path` for the run that `identity` describes. An earlier run there goes on only if it is the same."""
-    is_empty = path.is_dir() and all(entry.name == LOCK or entry.suffix == ".tmp" for entry in path.iterdir())
-    if path.exists() and not (path / RECORD).is_file() and not is_empty:
+def check_free(path: Location) -> None:
+    if (path / RECORD).is_file() or not path.exists():
+        return
+    if path.is_file() or any(entry.name != LOCK and entry.suffix != ".tmp" for entry in path.iterdir()):
         raise RedraftError(f"{path}: exists, and is not a run folder. Give --out a new or empty folder.")
-    path.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(path / LOCK).acquire(timeout=0)
-    except Timeout as error:
-        raise RedraftError(f"{path}: another run is training here. Give --out another folder.") from error
-    with lock:
-        record = json.dumps({"format_version": FORMAT_VERSION, **identity}, indent=2)
-        if not overwrite and (is_finished(path) or (path / CHECKPOINT / WEIGHTS).exists()):
-            if changes := list(
-                _changes(read_versioned(path / RECORD, "run", FORMAT_VERSION), json.loads(record), "")
-            ):
-                raise RedraftError(
-                    f"{path}: holds a run with other settings: {'; '.join(changes)}. "
-                    "Resume it as it was, give --out another folder, or pass --overwrite."
-                )
-        else:
-            if is_finished(path):
-                (path / REPLACED).mkdir(exist_ok=True)
-                for name in FILES:
-                    (path / IN_RUN / name).replace(path / REPLACED / name)
-            remove_model(path)
-            for folder in CHECKPOINT, BOARD:
-                shutil.rmtree(path / folder, ignore_errors=True)
-            (path / LOG).unlink(missing_ok=True)
-            write_bytes(path / RECORD, f"{record}\n".encode())
-        yield
-        shutil.rmtree(path / REPLACED, ignore_errors=True)
+
+
+@contextmanager
+def claim(path: Path, name: Location, identity: dict[str, Any], overwrite: bool) -> Iterator[None]:
+    """Ready `path` for the run that `identity` describes. An earlier run there goes on only if it is the same."""
+    record = json.dumps({"format_version": FORMAT_VERSION, **identity}, indent=2)
+    if not overwrite and (is_finished(path) or (path / CHECKPOINT / WEIGHTS).exists()):
+        stored = read_versioned(path / RECORD, "run", FORMAT_VERSION)
+        if changes := list(_changes(stored, json.loads(record), "")):
+            raise RedraftError(
+                f"{name}: holds a run with other settings: {'; '.join(changes)}. "
+                "Resume it as it was, give --out another folder, or pass --overwrite."
+            )
+    else:
+        if is_finished(path):
+            (path / REPLACED).mkdir(exist_ok=True)
+            for file in FILES:
+                (path / IN_RUN / file).replace(path / REPLACED / file)
+        remove_model(path)
+        for folder in CHECKPOINT, BOARD:
+            shutil.rmtree(path / folder, ignore_errors=True)
+        (path / LOG).unlink(missing_ok=True)
+        write_bytes(path / RECORD, f"{record}\n".encode())
+    yield
+    shutil.rmtree(path / REPLACED, ignore_errors=True)
 
 
 def is_finished(path: Path) -> bool:

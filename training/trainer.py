@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ import torch
 
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.manifest import Corpus
+from redraft.corpora.places import Location, locate
 from redraft.training.checkpoint import Checkpoints, Progress
 from redraft.training.data.framing import Framing
 from redraft.training.data.token_cache import TokenCache
@@ -19,6 +20,7 @@ from redraft.training.events import Preparing, Report, Validated
 from redraft.training.fitting import Fitting
 from redraft.training.logs import Logs, read_validations
 from redraft.training.machine import Machine
+from redraft.training.mirror import mirrored, working_folder
 from redraft.training.model.transformer import Transformer
 from redraft.training.model_folder import (
     CHECKPOINT,
@@ -44,15 +46,15 @@ _WORTH_COMPILING = 5000  # steps on a GPU
 class Run:
     """A finished run."""
 
-    path: Path
+    path: Location
     model: Model
     validations: list[Validated]
 
 
 def train(
     recipe: str | Path,
-    corpus: str | Path | Corpus,
-    out: str | Path,
+    corpus: str | Location | Corpus,
+    out: str | Location,
     overrides: Mapping[str, Any] | None = None,
     *,
     overwrite: bool = False,
@@ -64,27 +66,36 @@ def train(
     by dotted key. `report` is called with each event as it is logged.
     """
     corpus = corpus if isinstance(corpus, Corpus) else Corpus.open(corpus)
-    settings, folder = load_recipe(recipe, corpus, overrides), Path(out)
-    if settings.start_from and Path(settings.start_from).is_relative_to(folder.resolve()):
+    settings, out = load_recipe(recipe, corpus, overrides), locate(out)
+    if settings.start_from and f"{settings.start_from}/".startswith(f"{str(out.resolve()).rstrip('/')}/"):
         raise RedraftError(
             f"start_from: {settings.start_from} lies in the run's own folder. Give --out another one."
         )
-    machine = Machine.choose(settings.runtime.device, settings.precision)
+    machine, folder = Machine.choose(settings.runtime.device, settings.precision), working_folder(out)
     identity = settings.model_dump(exclude={"runtime"}) | {
         "corpus": corpus.fingerprint,
         "processes": machine.processes,
     }
-    with machine.running(), claim(folder, identity, overwrite) if machine.leads else nullcontext():
+    with machine.running(), ExitStack() as leading:
+        checkpoints, logs = Checkpoints(folder / CHECKPOINT), Logs()
+        if machine.leads:
+            upload = leading.enter_context(mirrored(out))
+            leading.enter_context(claim(folder, out, identity, overwrite))
+            upload()
+            checkpoints = replace(checkpoints, on_save=upload)
+            logs = Logs(folder, report, settings.runtime.tensorboard)
         machine.wait()
         if not is_finished(folder):
-            logs = Logs(folder, report, settings.runtime.tensorboard) if machine.leads else Logs()
-            _fit(settings, corpus, folder, machine, logs)
+            _fit(settings, corpus, folder, machine, logs, checkpoints)
         machine.wait()
-        return Run(folder, Model.load(folder), read_validations(folder))
+        run = Run(out, Model.load(folder), read_validations(folder))
+        machine.wait()  # before the first process clears a working copy
+        return run
 
 
-def _fit(recipe: Recipe, corpus: Corpus, folder: Path, machine: Machine, logs: Logs) -> None:
-    checkpoints = Checkpoints(folder / CHECKPOINT)
+def _fit(
+    recipe: Recipe, corpus: Corpus, folder: Path, machine: Machine, logs: Logs, checkpoints: Checkpoints
+) -> None:
     progress, weights, optimiser_state = checkpoints.load() if checkpoints.exists() else (Progress(), {}, {})
     with logs.from_size(progress.log_size):
         warm = None

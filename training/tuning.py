@@ -1,11 +1,14 @@
 """Choosing by decoded validation data: the keep bias, and a stage's best checkpoint."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from statistics import fmean
 
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.manifest import Corpus
+from redraft.corpora.places import (
+    Location,
+    locate,
+)
 from redraft.scoring.annotator import require_model
 from redraft.scoring.tables import TableTest
 from redraft.training.evaluation import corrector_for
@@ -68,8 +71,8 @@ def search_bias(score: Callable[[float], float]) -> Tuned:
 
 
 def tune(
-    model: str | Path,
-    corpus: str | Path | Corpus,
+    model: str | Location,
+    corpus: str | Location | Corpus,
     table: str,
     split: str = ValidationSettings().split,
     rows: int = ValidationSettings().rows,
@@ -83,5 +86,5 @@ def tune(
     judge = Judge(corpus if isinstance(corpus, Corpus) else Corpus.open(corpus), [table], split, rows, metric)
     loaded, machine = Model.load(model), Machine.choose()
     tuned = search_bias(lambda keep_bias: judge.score(loaded, machine, keep_bias))
-    write_config(find_model(Path(model)), loaded.config.model_copy(update={"keep_bias": tuned.keep_bias}))
+    write_config(find_model(locate(model)), loaded.config.model_copy(update={"keep_bias": tuned.keep_bias}))
     return tuned

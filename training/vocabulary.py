@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
 from math import ceil
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -17,6 +16,10 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 from redraft.corpora.atomic import write_bytes
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.manifest import Corpus
+from redraft.corpora.places import (
+    Location,
+    read_bytes,
+)
 from redraft.corpora.settings import Settings
 from redraft.corpora.switches import switch_tokens
 
@@ -67,10 +70,10 @@ class Vocabulary:
         return cls(tokenizer, SpecialTokens(outputs=tokenizer.get_vocab_size()))
 
     @classmethod
-    def load(cls, path: Path, special: SpecialTokens | None) -> "Vocabulary":
+    def load(cls, path: Location, special: SpecialTokens | None) -> "Vocabulary":
         """Without `special` it is BART's, whose decoder starts from the end token."""
         try:
-            tokenizer = Tokenizer.from_file(str(path))
+            tokenizer = Tokenizer.from_buffer(read_bytes(path))
             return cls(
                 tokenizer,
                 special or SpecialTokens(outputs=tokenizer.get_vocab_size(), start=END, opening=[START]),
@@ -78,7 +81,7 @@ class Vocabulary:
         except Exception as error:  # tokenizers raises nothing more specific
             raise RedraftError(f"{path}: cannot read this vocabulary: {error}. Restore the file.") from error
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Location) -> None:
         write_bytes(path, self._tokenizer.to_str().encode())
 
     def with_switches(self, names: Sequence[str]) -> "Vocabulary":

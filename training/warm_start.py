@@ -8,6 +8,10 @@ import torch
 from torch import Tensor
 
 from redraft.corpora.errors import RedraftError
+from redraft.corpora.places import (
+    is_url,
+    locate,
+)
 from redraft.training import bart
 from redraft.training.model.settings import ModelSettings, Shape
 from redraft.training.model.transformer import Transformer
@@ -29,7 +33,11 @@ class WarmStart:
     @classmethod
     def open(cls, name: str) -> "WarmStart":
         """`name` is a folder, or else a model on the Hugging Face Hub."""
-        folder = find_model(Path(name), unfinished=True) if Path(name).exists() else bart.download(name)
+        folder = (
+            find_model(locate(name), unfinished=True)
+            if is_url(name) or Path(name).exists()
+            else bart.download(name)
+        )
         stored = bart.read_config(folder)
         if "format_version" in stored:
             settings = read_config(folder / CONFIG)

@@ -1,12 +1,11 @@
 """The input formats. To add one, write a reader that yields documents and rejects, and list it here."""
 
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from redraft.corpora.documents import Document, Reject
 from redraft.corpora.formats import bea, clc, jwtd, nucle, pairs, wiki40b
-from redraft.corpora.formats.files import Piece, whole_file
+from redraft.corpora.formats.files import File, Piece, whole_file
 from redraft.corpora.formats.pairs import Columns
 from redraft.corpora.formats.records import split_records
 
@@ -14,7 +13,7 @@ Reader = Callable[[Sequence[Piece], Columns], Iterator[Document | Reject]]
 
 
 class Format(NamedTuple):
-    split: Callable[[Path], Iterator[Piece]]
+    split: Callable[[File], Iterator[Piece]]
     read: Reader
     has_edits: bool = True
     read_together: bool = False  # the files of a split describe the same documents

@@ -17,7 +17,7 @@ def read(piece: Piece) -> Iterator[Document | Reject]:
     """One document for each `<coded_answer>`, named by its script's sort key."""
     number = depth = 0
     script = None
-    with open_input(piece.path) as file:
+    with open_input(piece.file) as file:
         try:
             for event, element in ElementTree.iterparse(file, ("start", "end")):
                 depth += 1 if event == "start" else -1
@@ -27,11 +27,13 @@ def read(piece: Piece) -> Iterator[Document | Reject]:
                     script = element.get("sortkey")
                 elif event == "end" and element.tag == "coded_answer":
                     number += 1
-                    yield _answer(Origin(str(piece.path), number), script, element)
+                    yield _answer(Origin(piece.file.name, number), script, element)
                     element.clear()
         except (ElementTree.ParseError, LookupError, ValueError) as error:
             # No parser can go on from here, and the answers after it would be lost uncounted.
-            raise RedraftError(f"{piece.path}, answer {number + 1}: broken or cut short: {error}") from error
+            raise RedraftError(
+                f"{piece.file.name}, answer {number + 1}: broken or cut short: {error}"
+            ) from error
 
 
 def _answer(origin: Origin, script: str | None, answer: Element) -> Document | Reject:

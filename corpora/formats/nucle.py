@@ -48,17 +48,17 @@ def read(pieces: Sequence[Piece]) -> Iterator[Document | Reject]:
 
 def _documents(piece: Piece) -> Iterator[tuple[Origin, str]]:
     """Each `<DOC>`, with the line that it begins on."""
-    with open_input(piece.path) as file:
+    with open_input(piece.file) as file:
         try:
             content = io.TextIOWrapper(file, encoding="utf-8-sig").read()
         except UnicodeDecodeError as error:
-            raise RedraftError(f"{piece.path}: not UTF-8: {error}") from error
+            raise RedraftError(f"{piece.file.name}: not UTF-8: {error}") from error
     before, *documents = re.split(r"(?=<DOC\b)", content, flags=re.IGNORECASE)
     if not documents or "</doc>" not in documents[-1].lower():
-        raise RedraftError(f"{piece.path}: it has no <DOC>, or it is cut short before its last </DOC>.")
+        raise RedraftError(f"{piece.file.name}: it has no <DOC>, or it is cut short before its last </DOC>.")
     line = 1 + before.count("\n")
     for markup in documents:
-        yield Origin(str(piece.path), line), markup
+        yield Origin(piece.file.name, line), markup
         line += markup.count("\n")
 
 

@@ -1,8 +1,9 @@
 """Records with named fields, from JSON Lines or Parquet."""
 
 import codecs
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from itertools import accumulate, pairwise
 from typing import Any
 
 import orjson
@@ -13,28 +14,28 @@ from redraft.corpora.documents import BadRecord, Document, Origin, Reject
 from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.formats.files import (
     MAX_RECORD_BYTES,
+    File,
     Piece,
-    extension,
-    is_compressed,
     open_input,
     whole_file,
 )
 
 PIECE_BYTES = 4 << 20
+_MOST_PIECES = 16  # of one row group, since each piece must decode all the rows before its own
 Record = Mapping[str, Any]
 Records = Iterator[tuple[Origin, Record] | Reject]
 
 
-def split_records(path: Path) -> Iterator[Piece]:
+def split_records(file: File) -> Iterator[Piece]:
     """Cut a file into pieces that can be read on their own."""
-    if extension(path) == ".parquet":
-        return _split_parquet(path)
-    return whole_file(path) if is_compressed(path) else _split_lines(path)
+    if file.extension == ".parquet":
+        return _split_parquet(file)
+    return whole_file(file) if file.is_compressed else _split_lines(file)
 
 
 def read_records(piece: Piece, fields: Sequence[str]) -> Records:
     """Each record of a piece. Of a Parquet file only `fields` are read."""
-    return _read_parquet(piece, fields) if extension(piece.path) == ".parquet" else _read_lines(piece)
+    return _read_parquet(piece, fields) if piece.file.extension == ".parquet" else _read_lines(piece)
 
 
 def parse_each(
@@ -86,24 +87,24 @@ def _same_name(found: str, wanted: str) -> bool:
     return found.strip().lower() == wanted.lower()
 
 
-def _split_lines(path: Path) -> Iterator[Piece]:
+def _split_lines(file: File) -> Iterator[Piece]:
     start, line = 0, 1
-    with open_input(path) as file:
-        while block := file.read(PIECE_BYTES) + file.readline(MAX_RECORD_BYTES):
-            yield Piece(path, len(block), start, start + len(block), line)
+    with open_input(file) as stream:
+        while block := stream.read(PIECE_BYTES) + stream.readline(MAX_RECORD_BYTES):
+            yield Piece(file, len(block), start, start + len(block), line)
             start, line = start + len(block), line + block.count(b"\n")
 
 
 def _read_lines(piece: Piece) -> Records:
     at, number = piece.start, piece.first_record - 1
-    with open_input(piece.path) as file:
+    with open_input(piece.file) as file:
         file.seek(piece.start)
         while (piece.end is None or at < piece.end) and (line := file.readline(MAX_RECORD_BYTES)):
             at, number = at + len(line), number + 1
-            origin = Origin(str(piece.path), number)
+            origin = Origin(piece.file.name, number)
             if len(line) == MAX_RECORD_BYTES:
                 raise RedraftError(
-                    f"{piece.path}, line {number}: over the limit of {MAX_RECORD_BYTES >> 20} MiB."
+                    f"{piece.file.name}, line {number}: over the limit of {MAX_RECORD_BYTES >> 20} MiB."
                 )
             if item := parse_json_line(origin, line):
                 yield item
@@ -126,29 +127,34 @@ def parse_json_line(origin: Origin, line: bytes) -> tuple[Origin, Record] | Reje
     return origin, record
 
 
-def _split_parquet(path: Path) -> Iterator[Piece]:
-    with open_input(path) as file:
-        metadata = pq.read_metadata(file)
-    row = 1
-    for i in range(metadata.num_row_groups):
-        group = metadata.row_group(i)
-        yield Piece(path, group.total_byte_size, i, i + 1, row)
-        row += group.num_rows
+def _split_parquet(file: File) -> Iterator[Piece]:
+    with open_input(file) as stream:
+        metadata = pq.read_metadata(stream)
+    first = 0
+    for group in map(metadata.row_group, range(metadata.num_row_groups)):
+        count = max(1, min(group.total_byte_size // (2 * PIECE_BYTES), _MOST_PIECES, group.num_rows))
+        for start, end in pairwise(first + group.num_rows * i // count for i in range(count + 1)):
+            yield Piece(file, group.total_byte_size // count, start, end, start + 1)
+        first += group.num_rows
 
 
 def _read_parquet(piece: Piece, fields: Sequence[str]) -> Records:
-    number, name = piece.first_record, str(piece.path)
-    with open_input(piece.path) as file:
+    with open_input(piece.file) as file:
         # With a buffer, a row group of any size streams instead of being loaded whole.
         table = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
-        names = table.schema_arrow.names
+        names, metadata = table.schema_arrow.names, table.metadata
         columns = [found for found in names if any(_same_name(found, wanted) for wanted in fields)]
         others = dict.fromkeys(names)  # so that a message about a missing field can list them all
-        groups = None if piece.end is None else range(piece.start, piece.end)
-        for batch in table.iter_batches(256, groups, columns or names, use_threads=False):
-            for row in _as_bytes(batch).to_pylist():
-                yield Origin(name, number), others | row
-                number += 1
+        sizes = [metadata.row_group(i).num_rows for i in range(metadata.num_row_groups)]
+        firsts = [0, *accumulate(sizes)]
+        group, end = bisect_right(firsts, piece.start) - 1, firsts[-1] if piece.end is None else piece.end
+        row, groups = firsts[group], range(group, bisect_left(firsts, end))
+        for batch in table.iter_batches(256, groups, columns or names, use_threads=False) if groups else ():
+            skip = max(0, piece.start - row)
+            for number, record in enumerate(_as_bytes(batch[skip : end - row]).to_pylist(), row + skip + 1):
+                yield Origin(piece.file.name, number), others | record
+            if (row := row + len(batch)) >= end:
+                break
 
 
 def _as_bytes(batch: pa.RecordBatch) -> pa.RecordBatch:

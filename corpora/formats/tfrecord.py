@@ -44,11 +44,11 @@ def _checksum(data: bytes) -> int:
 
 def read_tfrecords(piece: Piece) -> Records:
     """Each example's first byte string by feature. A broken frame hides the rest, so it fails the file."""
-    with open_input(piece.path) as file:
+    with open_input(piece.file) as file:
         for number in count(1):
             if not (header := file.read(_HEADER.size)):
                 return
-            origin, where = Origin(str(piece.path), number), f"{piece.path}, record {number}"
+            origin, where = Origin(piece.file.name, number), f"{piece.file.name}, record {number}"
             length, checksum = _HEADER.unpack(header.ljust(_HEADER.size, b"\0"))
             if checksum != _checksum(header[:8]):
                 raise RedraftError(

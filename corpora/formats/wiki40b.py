@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from redraft.corpora.documents import BadRecord, Document, Origin, Reject
-from redraft.corpora.formats.files import Piece, extension, whole_file
+from redraft.corpora.formats.files import File, Piece, whole_file
 from redraft.corpora.formats.records import (
     Record,
     id_field,
@@ -19,19 +18,19 @@ from redraft.corpora.formats.tfrecord import read_tfrecords
 _MARKER = re.compile("_START_(ARTICLE|SECTION|PARAGRAPH)_")
 
 
-def _is_tfrecord(path: Path) -> bool:
+def _is_tfrecord(file: File) -> bool:
     """The published TFRecords have no extension."""
-    return extension(path) not in (".parquet", ".jsonl", ".json", ".ndjson")
+    return file.extension not in (".parquet", ".jsonl", ".json", ".ndjson")
 
 
-def split(path: Path) -> Iterator[Piece]:
-    return whole_file(path) if _is_tfrecord(path) else split_records(path)
+def split(file: File) -> Iterator[Piece]:
+    return whole_file(file) if _is_tfrecord(file) else split_records(file)
 
 
 def read(piece: Piece) -> Iterator[Document | Reject]:
     """Articles whose text is their paragraphs, one a line, without markers, title or headings."""
     records = (
-        read_tfrecords(piece) if _is_tfrecord(piece.path) else read_records(piece, ["wikidata_id", "text"])
+        read_tfrecords(piece) if _is_tfrecord(piece.file) else read_records(piece, ["wikidata_id", "text"])
     )
     return parse_each(records, _article)
 

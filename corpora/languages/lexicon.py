@@ -9,6 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from redraft.corpora.errors import RedraftError, unknown
+from redraft.corpora.places import (
+    Location,
+)
 
 # When a form needs a comma to count. Some forms can also modify a verb or adjective that follows them.
 _COMMA = ("required", "before-predicate", "optional")
@@ -43,7 +46,7 @@ class Lexicon:
         return cls.load(Path(__file__).with_name(f"connectives-{language}.tsv"))
 
     @classmethod
-    def load(cls, path: Path) -> "Lexicon":
+    def load(cls, path: Location) -> "Lexicon":
         """Read a table with the columns form, class and comma."""
         entries: dict[str, Entry] = {}
         for where, (form, meaning, comma) in _rows(path):
@@ -59,7 +62,7 @@ class Lexicon:
         return cls(entries)
 
 
-def _rows(path: Path) -> list[tuple[str, list[str]]]:
+def _rows(path: Location) -> list[tuple[str, list[str]]]:
     """The rows under the header, which also shows whether tabs, commas or semicolons separate the cells."""
     try:
         lines = path.read_text(encoding="utf-8-sig").split("\n")

@@ -13,6 +13,7 @@ from redraft.corpora.documents import Document, Reject
 from redraft.corpora.edits import Edit, apply_edits
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.formats import FORMATS, records
+from redraft.corpora.formats.files import File
 from redraft.corpora.formats.pairs import Columns
 from tests.notation import article, essay, write_lines
 
@@ -40,7 +41,9 @@ def sgml(*mistakes):
 
 def read(name, *paths, **columns):
     layout = FORMATS[name]
-    return list(layout.read([piece for path in paths for piece in layout.split(path)], Columns(**columns)))
+    return list(
+        layout.read([piece for path in paths for piece in layout.split(File.at(path))], Columns(**columns))
+    )
 
 
 def corrected(document, annotator=0):
@@ -101,7 +104,7 @@ def test_records_keep_their_numbers_however_a_file_is_cut(tmp_path, monkeypatch)
         write_lines(tmp_path / "a.jsonl", rows),
         write_parquet(tmp_path / "a.parquet", rows, row_group_size=7),
     ):
-        assert len(list(FORMATS["pairs"].split(path))) > 3
+        assert len(list(FORMATS["pairs"].split(File.at(path)))) > 3
         assert [(d.origin.record, d.text) for d in read("pairs", path)] == [
             (i, f"a {i}") for i in range(1, 31)
         ]

@@ -9,6 +9,7 @@ import pytest
 import torch
 
 from redraft.corpora.errors import RedraftError
+from redraft.corpora.places import copy, files_under, name_in
 from redraft.training import Model, train
 from redraft.training.events import StageEnded, Stepped
 from redraft.training.fitting import Stopped
@@ -160,4 +161,34 @@ def test_two_processes_match_one_with_the_double_batch(job, tmp_path):
     assert figures[0] == pytest.approx(figures[1], rel=1e-5)
     torch.testing.assert_close(
         Model.load(tmp_path / "two").network.state_dict(), one.model.network.state_dict(), atol=1e-4, rtol=0
+    )
+
+
+def test_a_run_in_a_bucket_resumes_on_another_machine(job, bucket, tmp_path, monkeypatch):
+    recipe, corpus = job
+    for path in files_under(corpus):
+        copy(path, bucket / "corpus" / name_in(corpus, path))
+    arguments = recipe, str(bucket / "corpus"), str(bucket / "run")
+    with pytest.raises(Stopped, match="stopped at step 4 of stage second"):
+        train(*arguments, report=stop_after(8, lambda: os.kill(os.getpid(), signal.SIGTERM)))
+    monkeypatch.setenv("REDRAFT_CACHE", str(tmp_path / "another machine"))
+    with pytest.raises(RedraftError, match="run: holds a run with other settings: seed"):
+        train(*arguments, {"seed": 1})
+    steps = []
+    run = train(
+        *arguments,
+        {"runtime.tensorboard": True},
+        report=lambda event: steps.extend([event] * isinstance(event, Stepped)),
+    )
+    assert steps[0].step == 5
+    assert outcome(run.path) == outcome(train(recipe, corpus, tmp_path / "local").path)
+    assert not files_under(run.path / "checkpoint") and files_under(run.path / "tensorboard")
+    assert Model.load(str(run.path)).config == run.model.config
+
+    again = train(recipe, arguments[1], str(bucket / "next"), {"start_from": str(run.path)})
+    assert again.validations[0].loss != run.validations[0].loss
+    assert (
+        train(*arguments, {"seed": 1}, overwrite=True).model.config
+        == Model.load(run.path).config
+        != run.model.config
     )
