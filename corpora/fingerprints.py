@@ -81,6 +81,18 @@ def _fill(least: NDArray[np.uint32]) -> NDArray[np.uint8]:
     return sketch[:, np.arange(SKETCH_BYTES) * 13 % SKETCH_BYTES]
 
 
+def _repeated(keys: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    ordered = np.sort(keys)
+    return np.compress(ordered[1:] == ordered[:-1], ordered[1:])
+
+
+def _may_be_among(keys: NDArray[np.uint64], sought: NDArray[np.uint64]) -> NDArray[np.bool_]:
+    """By their last bits, in a table with about 16 places for each key that is sought."""
+    table = np.zeros(16 << len(sought).bit_length(), np.bool_)
+    table[sought.view(np.int64) & (len(table) - 1)] = True
+    return table.take(keys.view(np.int64) & (len(table) - 1))
+
+
 def earlier_matches(
     prints: Fingerprints, threshold: float, among: int | None = None
 ) -> tuple[NDArray[np.int32], NDArray[np.float16]]:
@@ -95,6 +107,10 @@ def earlier_matches(
         keys: NDArray[np.uint64], numbers: NDArray[np.intp]
     ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """Each unmatched text that shares its key, and the first text with that key."""
+        # Sorting with indices is the slow step, so it gets only the keys that may have a partner.
+        sought = _repeated(keys) if among is None else keys[: np.searchsorted(numbers, among)]
+        likely = np.flatnonzero(_may_be_among(keys, sought))
+        keys, numbers = keys[likely], numbers[likely]
         order = np.argsort(keys)
         repeats = np.diff(keys[order]) == 0
         shared = np.flatnonzero(np.append(repeats, False) | np.append(False, repeats))

@@ -12,7 +12,7 @@ from redraft.corpora.places import Location, at_once, locate
 from redraft.corpora.workers import count_workers
 from redraft.pipelines.chunks import Chunk, plan_chunks
 from redraft.pipelines.extract import extract
-from redraft.pipelines.folder import PRIVATE, claim, commit
+from redraft.pipelines.folder import PRIVATE, claim, commit, is_intact
 from redraft.pipelines.provenance import Provenance
 from redraft.pipelines.publish import is_published, publish
 from redraft.pipelines.recipe import Recipe
@@ -42,7 +42,7 @@ def build(
         provenance = Provenance.of(plan, folder / PRIVATE)
         if (folder / MANIFEST).exists():
             old = Corpus.open(out)
-            if old.manifest.build_key == provenance.key and not old.verify():
+            if old.manifest.build_key == provenance.key and is_intact(old):
                 return old
         workspace = Workspace(folder / PRIVATE, provenance.source_keys)
         with _extracted(plan, provenance, workspace, workers, beam_options, progress) as (runner, sources):

@@ -63,7 +63,7 @@ def _matches(
     partners, similarity = earlier_matches(found.prints, threshold, first if others else None)
     matched = first + np.flatnonzero(partners[first:] >= 0)
     matched = matched[np.argsort(partners[matched], kind="stable")]  # so that each part's ids are read once
-    ids, of_part = [], -1
+    ids, of_part, table_of_part = [], -1, ""
     for (number, head), (other, row), share in zip(
         found.owners(matched), found.owners(partners[matched]), similarity[matched].tolist(), strict=True
     ):
@@ -71,8 +71,8 @@ def _matches(
             path = part_file(
                 workspace.staged(parts[other].part.source, parts[other].view), parts[other].part, STAGED
             )
-            ids, of_part = read_parquet(path, ["id"])["id"], other
-        match = f"{ids[row].as_py()} of {parts[other].table}"
+            ids, of_part, table_of_part = read_parquet(path, ["id"])["id"], other, parts[other].table
+        match = f"{ids[row].as_py()} of {table_of_part}"
         drop = (
             Drop(kind, f"matches {match}")
             if share == 1

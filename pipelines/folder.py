@@ -8,13 +8,15 @@ from pathlib import Path
 from redraft.corpora.atomic import write_bytes
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.locks import hold
-from redraft.corpora.manifest import MANIFEST, Manifest
+from redraft.corpora.manifest import MANIFEST, Corpus, Manifest
 from redraft.corpora.places import (
     Location,
     at_once,
     copy,
     move,
+    read_bytes,
     remove,
+    stamp,
 )
 from redraft.pipelines.card import data_card
 
@@ -22,6 +24,7 @@ CARD = "README.md"
 PRIVATE = ".redraft"
 # The manifest of whichever corpus has files in the folder while none is finished.
 _UNFINISHED = f"{PRIVATE}/unfinished.json"
+_STAMPS = f"{PRIVATE}/stamps"
 
 
 @contextlib.contextmanager
@@ -44,6 +47,19 @@ def commit(folder: Location, manifest: Manifest, stored: Mapping[str, Location])
     write_bytes(folder / CARD, data_card(manifest).encode())
     at_once(lambda name: _link(stored[name], folder / name), stored)
     move(folder / _UNFINISHED, folder / MANIFEST)
+    write_bytes(folder / _STAMPS, _stamps(folder, manifest))
+
+
+def is_intact(corpus: Corpus) -> bool:
+    """The shards are read only if one has been touched since the build."""
+    with contextlib.suppress(FileNotFoundError):
+        if read_bytes(corpus.path / _STAMPS) == _stamps(corpus.path, corpus.manifest):
+            return True
+    return not corpus.verify()
+
+
+def _stamps(folder: Location, manifest: Manifest) -> bytes:
+    return "\n".join(at_once(lambda name: stamp(folder / name), _files(manifest))).encode()
 
 
 def _link(source: Location, target: Location) -> None:

@@ -9,7 +9,7 @@ import apache_beam as beam
 import orjson
 import pyarrow as pa
 
-from redraft.corpora.atomic import write_bytes
+from redraft.corpora.atomic import replacing, write_bytes
 from redraft.corpora.documents import Origin, Reject
 from redraft.corpora.examples import SCHEMA
 from redraft.corpora.manifest import Counts, Shard, TableSplit, read_parquet
@@ -72,9 +72,10 @@ def _publish_part(staged: Staged, workspace: Workspace) -> None:
     shards = []
     if rows is not None and (verdicts == KEEP).any():
         kept = rows.filter(verdicts == KEEP).cast(SCHEMA)
-        checksum = write_table(part_file(folder, part, STORED), kept)
         name = part_file(Path(staged.table), part, SHARD).as_posix()
-        shards.append(Shard(path=name, rows=len(kept), sha256=checksum))
+        with replacing(part_file(folder, part, STORED)) as scratch:
+            write_table(scratch, kept)
+            shards.append(Shard(path=name, rows=len(kept), sha256=sha256(scratch)))
     reasons = orjson.loads(part_file(source, part, DROPS).read_bytes())
     dropped = _rejects(rows.filter(verdicts == DROPPED), reasons, part.root) if rows and reasons else []
     faulty = part_file(source, part, REJECTS).read_bytes() if receipt.counts.rejected else b""

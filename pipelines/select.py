@@ -56,9 +56,10 @@ def _judge(
     for number, staged in enumerate(parts):
         keys = load_array(folder, staged.part, KEYS)
         own = np.where(np.isin(keys["head"], list(drops[number])), DROPPED, KEEP).astype(np.uint8)
-        own[np.searchsorted(taken, keys["target"], "right") > np.searchsorted(taken, keys["target"])] = (
-            USED_BY_CI
-        )
+        if len(taken):
+            own[taken.take(np.searchsorted(taken, keys["target"]), mode="clip") == keys["target"]] = (
+                USED_BY_CI
+            )
         verdicts.append(own)
         ranks.append(_NONE if limit is None else keys["rank"][own == KEEP])
     free = np.concatenate(ranks)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 import orjson
 import pyarrow as pa
@@ -14,7 +15,6 @@ from redraft.corpora.examples import Example, to_table
 from redraft.corpora.manifest import Counts
 from redraft.corpora.places import (
     Location,
-    sha256,
 )
 from redraft.pipelines.batches import Batch, Part
 
@@ -34,13 +34,8 @@ def part_file(folder: Location, part: Part, suffix: str) -> Location:
     return folder / part.split / f"{part.name}{suffix}"
 
 
-def write_table(path: Location, table: pa.Table, compression: str = "zstd") -> str:
-    """Returns the file's hash."""
-    with replacing(path) as scratch:
-        pq.write_table(
-            table, scratch, compression=compression, use_dictionary=_REPETITIVE, write_statistics=False
-        )
-        return sha256(scratch)
+def write_table(path: Path, table: pa.Table, compression: str = "zstd") -> None:
+    pq.write_table(table, path, compression=compression, use_dictionary=_REPETITIVE, write_statistics=False)
 
 
 def format_rejects(rejects: Sequence[Reject]) -> bytes:
@@ -65,9 +60,8 @@ def write_shard(batch: Batch[Example], folder: Location, staging: bool) -> Recei
     """Staged rows are compressed for speed, and named so that no search for shards finds them."""
     if batch.items:
         table = to_table(batch.items, batch.language, batch.switches)
-        write_table(
-            part_file(folder, batch.part, STAGED if staging else SHARD), table, "lz4" if staging else "zstd"
-        )
+        with replacing(part_file(folder, batch.part, STAGED if staging else SHARD)) as scratch:
+            write_table(scratch, table, "lz4" if staging else "zstd")
     write_rejects(part_file(folder, batch.part, REJECTS), batch.rejects)
     return Receipt(
         part=batch.part, counts=count(len(batch.items), batch.skipped, batch.rejects), notes=batch.notes
