@@ -17,7 +17,7 @@ dag: .venv/installed .venv/airflow/installed
 	.venv/airflow/bin/airflow dags test redraft_rebuild $(if $(CONF),--conf "$$(cat "$(CONF)")")
 
 test: lint types .venv/model .venv/worker/installed .venv/airflow/installed
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/ruff check .

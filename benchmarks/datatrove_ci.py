@@ -11,6 +11,7 @@ from datatrove.pipeline.dedup import minhash
 from datatrove.pipeline.readers import ParquetReader
 from datatrove.pipeline.writers import ParquetWriter
 from datatrove.utils.word_tokenizers import WordTokenizer
+from xxhash import xxh64_intdigest
 
 # Redraft's own n-grams and bands, which are less work than datatrove's defaults and its Japanese tokenizer.
 CONFIG = minhash.MinhashConfig(n_grams=3, num_buckets=12, hashes_per_bucket=5)
@@ -19,6 +20,11 @@ CONFIG = minhash.MinhashConfig(n_grams=3, num_buckets=12, hashes_per_bucket=5)
 class Characters(WordTokenizer):
     word_tokenize = staticmethod(list)
     sent_tokenize = span_tokenize = None
+
+
+def shingle_hash(text):
+    """datatrove's own passes a string, which xxhash 4 refuses."""
+    return xxh64_intdigest(text.encode())
 
 
 def paragraph_rows(articles, rank=0, world_size=1):
@@ -47,6 +53,7 @@ def main(wiki: str, out: str) -> None:
 
     staged = ParquetWriter(f"{out}/staged", compression="lz4", expand_metadata=True)
     sign = minhash.MinhashDedupSignature(f"{out}/signatures", CONFIG, Characters())
+    sign._hash_func = shingle_hash
     run("sign", 2, ParquetReader(wiki, id_key="wikidata_id"), paragraph_rows, staged, sign)
     buckets = minhash.MinhashDedupBuckets(
         f"{out}/signatures", f"{out}/pairs", config=CONFIG, lines_to_buffer=1000
