@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-ROOMS := cli corpora pipelines scoring training
+ROOMS := cli corpora pipelines reports scoring training
 
 .PHONY: demo test lint types dag
 
@@ -16,7 +16,7 @@ dag: .venv/installed .venv/airflow/installed
 	.venv/airflow/bin/airflow db migrate
 	.venv/airflow/bin/airflow dags test redraft_rebuild $(if $(CONF),--conf "$$(cat "$(CONF)")")
 
-test: lint types .venv/model .venv/worker/installed .venv/airflow/installed
+test: lint types .venv/model .venv/browser .venv/worker/installed .venv/airflow/installed
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed
@@ -44,6 +44,13 @@ types: .venv/installed .venv/airflow/installed
 .venv/airflow/installed: constraints.txt | .venv/installed
 	$(PYTHON) -m venv .venv/airflow
 	.venv/airflow/bin/pip install -qq $$(grep ^apache-airflow== constraints.txt)
+	touch $@
+
+# The report pages are tested in the system's Chromium, or else in Playwright's own.
+.venv/browser: | .venv/installed
+	command -v chromium || command -v chromium-browser || command -v google-chrome || \
+		{ [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qqy chromium; } || \
+		$(BIN)/playwright install chromium
 	touch $@
 
 # Only ERRANT needs spaCy's English model, which is not on PyPI.

@@ -41,3 +41,29 @@ sources:
     language: ja
     files: {train: "ja/jwtd/*.jsonl"}
     views: *all
+  manuals:
+    format: pairs
+    language: ja
+    tasks: [gec, other]
+    files: ja/manual_edits/*.jsonl
+    columns: {id: path}
+    split: {by: article}
+    views: {whole: {}}
+  jfleg:
+    format: parallel
+    language: en
+    tokenised: true
+    files: {test: [en/jfleg/test.src, "en/jfleg/test.ref*"]}
+    views: {sentence: {}}
+  wim2:
+    format: m2
+    language: en
+    files: {test: en/wi/dev.m2}
+    bounds: {test: en/wi/dev.bounds.tsv}
+    views: *all
+  conllm2:
+    format: m2
+    language: en
+    files: {test: en/conll14/official-2014.combined.m2}
+    bounds: {test: en/conll14/bounds.tsv}
+    views: *all

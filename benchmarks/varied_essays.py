@@ -6,16 +6,24 @@ from xml.sax.saxutils import escape
 
 from redraft.corpora.documents import Document
 from redraft.corpora.formats import bea
-from redraft.corpora.formats.files import File, Piece
+from redraft.corpora.formats.files import File
+from redraft.corpora.formats.pieces import Piece
+from redraft.corpora.formats.reading import Reading
 from redraft.corpora.views import Example, sentence_examples
 
 _ANSWERS_A_FILE = 1000
 
 
-def write_varied(data: Path, folder: Path, documents: int, sentences: int) -> None:
+def learner_sentences(data: Path) -> list[Example]:
     paths = [*sorted(data.glob("en/wi/*.train.json")), data / "en/fce/fce.train.json"]
-    essays = [x for path in paths for x in bea.read(Piece(File.at(path), 0)) if isinstance(x, Document)]
-    pool = [_markup(x) for essay in essays for x in sentence_examples(essay, "en") if isinstance(x, Example)]
+    essays = [
+        x for path in paths for x in bea.read(Piece(File.at(path), 0), Reading()) if isinstance(x, Document)
+    ]
+    return [x for essay in essays for x in sentence_examples(essay, "en") if isinstance(x, Example)]
+
+
+def write_varied(data: Path, folder: Path, documents: int, sentences: int) -> None:
+    pool = list(map(markup, learner_sentences(data)))
     rng = random.Random(0)
     folder.mkdir()
     for first in range(0, documents, _ANSWERS_A_FILE):
@@ -28,7 +36,7 @@ def write_varied(data: Path, folder: Path, documents: int, sentences: int) -> No
             file.write("</learner>\n")
 
 
-def _markup(sentence: Example) -> str:
+def markup(sentence: Example) -> str:
     pieces, done = [], 0
     for start, end, text, _ in (edit for edit in sentence.edits if edit.text is not None):
         pieces.append(escape(sentence.source[done:start]))

@@ -38,7 +38,7 @@ def build(
     overrides = parse_overrides(assignments or ())
     try:
         if list_sources:
-            typer.echo("\n".join(pipelines.Recipe.load(recipe, overrides).sources))
+            typer.echo("\n".join(pipelines.Recipe.load(recipe, overrides).given().sources))
         elif only is None:
             run_build(recipe, out, workers, overrides, beam_options or ())
         else:

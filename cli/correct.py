@@ -3,8 +3,9 @@
 import json
 import sys
 from contextlib import nullcontext
+from io import BufferedReader
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 import typer
 
@@ -14,7 +15,7 @@ from redraft.cli.options import Beam, Device, KeepBias, Precision, Tasks, split_
 def correct(
     model: Annotated[Path, typer.Argument(help="A run folder or a model folder.")],
     file: Annotated[
-        Path | None, typer.Argument(help="UTF-8 text or JSON Lines.", show_default="standard input")
+        Path | None, typer.Argument(help="Text or JSON Lines.", show_default="standard input")
     ] = None,
     tasks: Tasks = None,
     beam: Beam = 1,
@@ -35,7 +36,8 @@ def correct(
 ) -> None:
     """Correct raw text. All that is not corrected is kept byte for byte."""
     from redraft.cli.diff import format_diff
-    from redraft.corpora.places import locate
+    from redraft.corpora.lines import as_text
+    from redraft.corpora.places import locate, open_bytes
     from redraft.training import Corrector
     from redraft.training.correcting.files import correct_file, layout_of
 
@@ -46,17 +48,18 @@ def correct(
     with (
         nullcontext(sys.stdin.buffer)
         if file is None or file == Path("-")
-        else locate(file).open("rb") as stream
+        else open_bytes(locate(file)) as stream
     ):
+        text = as_text(cast(BufferedReader, stream), newline="")
         corrector = Corrector(model, split_tasks(tasks), beam, keep_bias, precision, device)
-        for found in correct_file(corrector, stream, name, layout, field):
+        for found in correct_file(corrector, text, name, layout, field):
             correction, ending = found.correction, "\n" if layout == "jsonl" else ""
             if format == "jsonl":
                 out.write(json.dumps(found.to_dict(), ensure_ascii=False).encode() + b"\n")
             elif format == "diff":
-                typer.echo(format_diff(correction) + ending, nl=False)
+                typer.echo(format_diff(correction.source, correction.edits) + ending, nl=False)
             else:
-                out.write((correction.text + ending).encode())
+                out.write((correction.text + ending).encode("utf-8" if layout == "jsonl" else text.encoding))
             out.flush()
             for line, reason in found.flagged_lines():
                 typer.echo(f"{name}, line {line}: left unchanged: {reason}", err=True)

@@ -22,6 +22,9 @@ def print_counts(corpus: Corpus) -> None:
     for name, splits in corpus.manifest.sources.items():
         for split, source in splits.items():
             remarks += _reasons(f"{name} {split}, of {source.edits.read:,} edits", source.edits)
+    remarks += [f"Licence of {name}: {licence}" for name, licence in corpus.manifest.licences.items()]
+    if corpus.manifest.missing:
+        remarks.append(f"Built without {', '.join(corpus.manifest.missing)}: optional, and given no `files`.")
     console.print(rows)
     for remark in remarks:
         console.print(remark, soft_wrap=True)

@@ -32,7 +32,7 @@ def demo(
         typer.echo(f"\nThe toy {language} model on texts that it has not seen")
         texts = TableTest(corpus, table, "test").texts[:_SHOWN]
         for correction in Corrector(out / code).correct_all(texts):
-            typer.echo(format_diff(correction))
+            typer.echo(format_diff(correction.source, correction.edits))
         typer.echo()
         metric = "m2" if code == "en" else "char-f"  # ERRANT would need a download
         print_evaluation(

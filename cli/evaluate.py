@@ -11,6 +11,7 @@ from redraft.cli.options import (
     Beam,
     CorpusFolder,
     Device,
+    Html,
     KeepBias,
     Precision,
     Tasks,
@@ -43,6 +44,7 @@ def evaluate(
     device: Device = "auto",
     workers: Workers = None,
     as_json: AsJson = False,
+    html: Html = None,
 ) -> None:
     """Correct a table with each model, and score by document and by sentence."""
     from redraft.training import evaluation
@@ -69,6 +71,10 @@ def evaluate(
         typer.echo(json.dumps(found.to_dict()))
     else:
         print_evaluation(found)
+    if html:
+        from redraft.reports import write_evaluation_page
+
+        typer.echo(f"The report is in {write_evaluation_page(found, html)}.", err=as_json)
 
 
 def print_evaluation(evaluation: "Evaluation") -> None:

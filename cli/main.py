@@ -9,13 +9,14 @@ from redraft.cli.correct import correct
 from redraft.cli.demo import demo
 from redraft.cli.evaluate import evaluate
 from redraft.cli.export import export
+from redraft.cli.init import init
 from redraft.cli.inspect import inspect
 from redraft.cli.score import score
 from redraft.cli.train import train
 from redraft.cli.tune import tune
 from redraft.corpora.errors import RedraftError
 
-EXTRAS = dict.fromkeys(["torch", "tokenizers", "safetensors", "tensorboard", "huggingface_hub"], "train")
+EXTRAS = dict.fromkeys(["torch", "tokenizers", "safetensors", "tensorboard"], "train")
 # Their errors, such as missing credentials or a failed job, are the user's to mend.
 _CLOUD_LIBRARIES = ("aiohttp", "apache_beam.runners.dataflow", "botocore", "gcsfs", "google.")
 
@@ -25,7 +26,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in build, inspect, export, train, tune, correct, evaluate, score, demo:
+for command in init, build, inspect, export, train, tune, correct, evaluate, score, demo:
     app.command()(command)
 
 

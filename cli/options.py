@@ -16,6 +16,7 @@ Beam = Annotated[int, typer.Option(help="1 is greedy, and by far the fastest.")]
 KeepBias = Annotated[float | None, typer.Option(help="More means fewer edits.", show_default="the model's")]
 Precision = Annotated[Literal["auto", "float32", "bfloat16", "int8"], typer.Option()]
 Device = Annotated[Literal["auto", "cpu", "cuda"], typer.Option()]
+Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a self-contained page.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 

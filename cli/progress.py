@@ -17,7 +17,7 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
     def show(job: str, done: int, total: int) -> None:
         if job not in tasks:
             bars.start()
-            tasks[job] = bars.add_task(escape(job), total=total)
+            tasks[job] = bars.add_task(escape(job), total=total or None)
         bars.update(tasks[job], completed=done)
 
     try:

@@ -15,8 +15,9 @@ def annotated_document(
     text: str,
     recorded: Mapping[int, Iterable[Edit]],
     unused: Iterable[Reject | Skip] = (),
+    fit: bool = True,
 ) -> Document:
-    """A document with each annotator's usable edits, and a reason for every other edit."""
+    """A document with each annotator's usable edits, and a reason for every other edit. `fit` mends their spacing."""
     if not check_length(text).strip():
         raise BadRecord("empty text")
     left_out = list(unused)
@@ -36,7 +37,9 @@ def annotated_document(
             else:
                 corrections.append(edit)
         fitted = [
-            edit for edit in fit_whitespace(text, corrections) if edit.text != text[edit.start : edit.end]
+            edit
+            for edit in (fit_whitespace(text, corrections) if fit else corrections)
+            if edit.text != text[edit.start : edit.end]
         ]
         left_out += [NO_CHANGE] * (len(corrections) - len(fitted))
         annotations[annotator] = in_order(fitted + marks)

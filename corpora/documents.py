@@ -40,6 +40,10 @@ class Document(NamedTuple):
     id: str = ""  # unique in the corpus; given once the source and the split are known
     position: int = 0  # of a paragraph in its article
     author: str | None = None
+    rows: tuple["Document", ...] = ()  # its sentences, if the input gave them one by one
+
+
+Item = Document | Reject | Skip  # what a reader yields
 
 
 class BadRecord(ValueError):

@@ -1,6 +1,6 @@
 """Edits at code-point offsets, and what they do to a text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 
@@ -28,6 +28,29 @@ def apply_edits(source: str, edits: Iterable[Edit]) -> str:
             done = end
     pieces.append(source[done:])
     return "".join(pieces)
+
+
+def spans_of(source: str, edits: Sequence[Edit]) -> Iterator[tuple[str, str, str | None]]:
+    """A diff, as stretches that are `kept`, `removed`, `added` or `marked`, each with its edit's type."""
+    marks = [edit for edit in edits if edit.text is None]
+    next_mark = done = 0
+    for start, end, text, kind in [
+        *(x for x in edits if x.text is not None),
+        Edit(len(source), len(source), ""),
+    ]:
+        while done < start:
+            while next_mark < len(marks) and marks[next_mark].end <= done:
+                next_mark += 1
+            mark = marks[next_mark] if next_mark < len(marks) else Edit(start, start, None)
+            inside = mark.start <= done
+            stop = min(mark.end if inside else mark.start, start)
+            yield ("marked", source[done:stop], mark.type) if inside else ("kept", source[done:stop], None)
+            done = stop
+        if start < end:
+            yield "removed", source[start:end], kind
+        if text:
+            yield "added", text, kind
+        done = end
 
 
 def trim_whitespace(source: str, edit: Edit) -> Edit:

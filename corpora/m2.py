@@ -35,9 +35,9 @@ def is_m2(lines: Sequence[str]) -> bool:
     )
 
 
-def parse_m2(lines: Sequence[str], name: str) -> list[Block]:
+def parse_m2(lines: Sequence[str], name: str, first_line: int = 1) -> list[Block]:
     blocks: list[Block] = []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines, first_line):
         if line.startswith("S ") or line == "S":
             blocks.append(Block(line[2:].split(), {}, number))
         elif blocks and (match := _EDIT.fullmatch(line)):

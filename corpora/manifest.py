@@ -75,6 +75,8 @@ class Table(BaseModel):
     language: str
     tasks: list[str]  # the switches that are on
     context: int  # the most sentences that a row's context holds
+    tokenised: bool = False
+    aligned: bool = False  # its edits are no annotator's, but found by alignment
     splits: dict[str, TableSplit]
 
 
@@ -85,6 +87,9 @@ class Manifest(BaseModel):
     switches: list[str]
     versions: dict[str, str]
     lexicons: list[InputFile] = []  # those that replaced a bundled one
+    bounds: list[InputFile] = []
+    downloads: list[InputFile] = []  # the archives and files that URLs gave
+    missing: list[str] = []  # the optional sources that were given no files
     sources: dict[str, dict[str, SourceSplit]]
     tables: dict[str, Table]
     rejects: list[InnerPath]
@@ -101,6 +106,12 @@ class Manifest(BaseModel):
             return cls.model_validate(stored)
         except (ValueError, KeyError, TypeError) as error:
             raise RedraftError(f"{path}: not a Redraft manifest, or a damaged one: {error}") from error
+
+    @property
+    def licences(self) -> dict[str, str]:
+        """By source, as the recipe names them."""
+        sources = self.recipe.get("sources", {})
+        return {name: sources[name]["licence"] for name in self.sources if sources[name].get("licence")}
 
     def shards(self) -> list[Shard]:
         splits = [split for table in self.tables.values() for split in table.splits.values()]

@@ -90,6 +90,15 @@ def stamp(path: Location) -> str:
     return " ".join(str(about.get(key)) for key in ("size", "generation", "crc32c", "ETag"))
 
 
+def open_bytes(path: Location) -> io.BufferedReader:
+    """fsspec's own files cannot peek, and copy a whole block for each line."""
+    return (
+        path.open("rb")
+        if isinstance(path, Path)
+        else io.BufferedReader(cast(io.RawIOBase, path.open("rb")), 1 << 20)
+    )
+
+
 def read_bytes(path: Location) -> bytes:
     """In one request, so that an object which is being replaced still comes whole."""
     content: bytes = path.read_bytes() if isinstance(path, Path) else path.fs.cat_file(path.path)
@@ -97,8 +106,8 @@ def read_bytes(path: Location) -> bytes:
 
 
 def sha256(path: Location) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(cast(io.BufferedIOBase, file), "sha256").hexdigest()
+    with open_bytes(path) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def copy(source: Location, target: Location) -> None:

@@ -37,12 +37,18 @@ def build(
     `recipe` is a YAML file, the name of a bundled recipe, or a `Recipe`; `overrides` replaces a file's values
     by dotted key. The work goes to `workers` processes (default: one a core), or where `beam_options` say.
     """
-    plan, folder = _load(recipe, overrides), _folder(out, beam_options)
+    whole, folder = _load(recipe, overrides), _folder(out, beam_options)
+    plan = whole.given()
+    missing = [name for name in whole.sources if name not in plan.sources]
     with claim(folder) as check_lock:
-        provenance = Provenance.of(plan, folder / PRIVATE)
+        provenance = Provenance.of(plan, folder / PRIVATE, progress)
         if (folder / MANIFEST).exists():
             old = Corpus.open(out)
-            if old.manifest.build_key == provenance.key and is_intact(old):
+            if (
+                old.manifest.build_key == provenance.key
+                and old.manifest.missing == missing
+                and is_intact(old)
+            ):
                 return old
         workspace = Workspace(folder / PRIVATE, provenance.source_keys)
         with _extracted(plan, provenance, workspace, workers, beam_options, progress) as (runner, sources):
@@ -51,7 +57,7 @@ def build(
             sound = at_once(partial(is_published, workspace=workspace), parts)
             changed = [staged for staged, is_sound in zip(parts, sound, strict=True) if not is_sound]
             runner.run("publish", partial(publish, workspace=workspace), changed)
-        manifest, stored = summarise(plan, sources, parts, provenance, workspace)
+        manifest, stored = summarise(plan, missing, sources, parts, provenance, workspace)
         check_lock()
         commit(folder, manifest, stored)
         workspace.prune(parts)
@@ -68,11 +74,11 @@ def extract_source(
     progress: Progress = lambda job, done, total: None,
 ) -> dict[str, SourceSplit]:
     """Do one source's share of `build` beforehand, beside those of others. Returns what was read, by split."""
-    plan, folder = _load(recipe, overrides), _folder(out, beam_options)
+    plan, folder = _load(recipe, overrides).given(), _folder(out, beam_options)
     if source not in plan.sources:
         raise RedraftError(unknown("source", source, plan.sources))
     plan = plan.model_copy(update={"sources": {source: plan.sources[source]}})
-    provenance = Provenance.of(plan, folder / PRIVATE)
+    provenance = Provenance.of(plan, folder / PRIVATE, progress)
     workspace = Workspace(folder / PRIVATE, provenance.source_keys)
     with (
         workspace.extracting(provenance.source_keys[source]),

@@ -1,5 +1,7 @@
 """The data card: a corpus's `README.md`, whose header `datasets.load_dataset` reads."""
 
+import html
+
 import yaml
 
 from redraft.corpora.manifest import Manifest
@@ -42,5 +44,8 @@ def data_card(manifest: Manifest) -> str:
                 *(f"{n:,}" for n in found.counts.totals()),
             ]
             rows.append(f"| {' | '.join(cells)} |")
+    licences = [f"- `{name}`: {html.escape(text, quote=False)}\n" for name, text in manifest.licences.items()]
     header = {"language": sorted({table.language for table in manifest.tables.values()}), "configs": configs}
-    return "\n".join(["---", yaml.safe_dump(header, sort_keys=False) + "---", "", _INTRODUCTION, *rows, ""])
+    return "\n".join(
+        ["---", yaml.safe_dump(header, sort_keys=False) + "---", "", _INTRODUCTION, *rows, "", *licences]
+    )

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from redraft.corpora.bounds import read_bounds
 from redraft.corpora.formats import FORMATS
-from redraft.corpora.formats.files import Piece
-from redraft.corpora.formats.records import PIECE_BYTES
+from redraft.corpora.formats.pieces import PIECE_BYTES, Piece
 from redraft.corpora.places import at_once
 from redraft.pipelines.inputs import Inputs, find_inputs
 from redraft.pipelines.recipe import Source
@@ -27,13 +27,21 @@ class Chunk(NamedTuple):
 def plan_chunks(name: str, source: Source, inputs: Inputs | None = None) -> list[Chunk]:
     """The same files always give the same chunks."""
     layout = FORMATS[source.format]
-    chunks = []
-    for split, files in (inputs or find_inputs(name, source)).items():
+    inputs, chunks = inputs or find_inputs(name, source), []
+    for split, files in inputs.files.items():
         folders = zip(*(file.name.split("/")[:-1] for file in files), strict=False)
         root = "".join(f"{names[0]}/" for names in takewhile(lambda names: len(set(names)) == 1, folders))
-        cut = at_once(lambda file: list(layout.split(file)) or [Piece(file, 0)], files)
-        pieces = [piece for own in cut for piece in own]
-        groups = [pieces] if layout.read_together else _group(pieces)
+        cut = at_once(lambda file: list(layout.split(file, source)) or [Piece(file, 0)], files)
+        if split in inputs.bounds:
+            bounds = tuple(read_bounds(inputs.bounds[split].path))
+            cut[0] = [piece._replace(bounds=bounds) for piece in cut[0]]
+        if layout.read_together:  # only the first file is shared out
+            groups = [
+                [piece, *(Piece(file, own[0].size) for file, own in zip(files[1:], cut[1:], strict=True))]
+                for piece in cut[0]
+            ]
+        else:
+            groups = list(_group([piece for own in cut for piece in own]))
         chunks += [Chunk(name, split, number, group, root) for number, group in enumerate(groups)]
     return chunks
 

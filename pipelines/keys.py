@@ -51,7 +51,7 @@ def save_keys(batch: Batch[Example], folder: Location, view: str, seed: int) -> 
 def _texts(head: Example, language: str) -> Iterator[str]:
     """A document's source, which holds every context too, its targets, and the long paragraphs of each."""
     document = head.document
-    if not document.annotations:
+    if not document.annotations and not document.rows:
         yield from (head.target, head.source)
         return
     for text in (

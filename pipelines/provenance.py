@@ -16,6 +16,7 @@ from redraft.corpora.manifest import InputFile
 from redraft.corpora.places import Location, at_once, locate, read_bytes, sha256, stamp
 from redraft.pipelines.inputs import Inputs, find_inputs
 from redraft.pipelines.recipe import Recipe
+from redraft.pipelines.runners import Progress
 
 _TOOLS = ("redraft", "apache-beam", "numpy", "pyarrow", "spacy", "fugashi", "unidic-lite", "rapidfuzz")
 
@@ -40,18 +41,24 @@ class Provenance:
     key: str
 
     @classmethod
-    def of(cls, recipe: Recipe, workspace: Location) -> "Provenance":
-        inputs = {name: find_inputs(name, source) for name, source in recipe.sources.items()}
+    def of(cls, recipe: Recipe, workspace: Location, progress: Progress) -> "Provenance":
+        inputs = {name: find_inputs(name, source, progress) for name, source in recipe.sources.items()}
         files: dict[str, InputFile] = {}
         keys = {}
         for name, source in recipe.sources.items():
             lexicon = source.views.ci and source.views.ci.lexicon
-            own = [*chain(*inputs[name].values()), *([File.at(locate(lexicon))] if lexicon else [])]
+            found = inputs[name]
+            own = [
+                *chain(*found.files.values()),
+                *found.bounds.values(),
+                *found.downloads,
+                *([File.at(locate(lexicon))] if lexicon else []),
+            ]
             hashed = _hash(own, workspace / "hashes" / name)
             files |= {file.path: file for file in hashed}
             # Limits and cleaning are applied after extraction, so changing them reads no input again.
             settings = source.model_dump(
-                exclude={"views": {view: {"limit"} for view in source.views.chosen()}}
+                exclude={"licence": True, "views": {view: {"limit"} for view in source.views.chosen()}}
             )
             keys[name] = digest(name, settings, recipe.seed, recipe.switches, hashed, versions())
         return cls(inputs, files, keys, digest(recipe.model_dump(), keys))
@@ -63,9 +70,7 @@ def _hash(files: list[File], memo: Location) -> list[InputFile]:
 
     def describe(file: File) -> tuple[str, InputFile]:
         key = digest(file.name, stamp(file.path))
-        return key, InputFile(
-            path=file.name, size=file.path.stat().st_size, sha256=known.get(key) or sha256(file.path)
-        )
+        return key, InputFile(path=file.name, size=file.size, sha256=known.get(key) or sha256(file.path))
 
     found = at_once(describe, files)
     write_bytes(memo, json.dumps({key: file.sha256 for key, file in found}).encode())

@@ -1,16 +1,19 @@
 """Corpus recipes."""
 
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
 
-from redraft.corpora.errors import unknown
+from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.formats import FORMATS
-from redraft.corpora.formats.pairs import Columns
+from redraft.corpora.formats.reading import Reading
 from redraft.corpora.languages import LanguageCode
+from redraft.corpora.normalising import Normalisation
 from redraft.corpora.paragraphs import ConjunctionView
 from redraft.corpora.places import (
     Location,
@@ -23,6 +26,7 @@ from redraft.corpora.views import DocumentView, View
 BUNDLED = Path(__file__).with_name("recipes")
 CI_SWITCH = "ci"
 UNSPLIT = "all"  # the key in `files` of a source that is split by hash
+_PASSWORD = re.compile(r"\w+://[^/]*:[^/]*@")
 
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=64)]  # it becomes a folder's
 Patterns = Annotated[
@@ -48,19 +52,24 @@ class Views(Settings):
         return {name: view for name, view in self if view is not None}
 
 
-class Source(Settings):
+class Source(Reading):
     format: str
     language: LanguageCode
-    files: dict[Split, Patterns] = Field(min_length=1)
+    files: dict[Split, Patterns] = Field(default_factory=dict)
+    optional: bool = False  # without `files`, the build goes without it
+    licence: str | None = None
     views: Views = Views()
     tasks: list[Name] = Field(default_factory=lambda: ["gec"])
-    columns: Columns = Columns()
     split: Splitting | None = None
+    bounds: dict[Split, PathText] = Field(default_factory=dict)
+    tokenised: bool | None = None  # none is true for M2, and for other text that it must not look so
+    detokenise: bool = False
+    normalise: Normalisation | None = None
 
-    @field_validator("files", mode="before")
+    @field_validator("files", "bounds", mode="before")
     @classmethod
     def _bare_paths_have_no_split(cls, given: Any) -> Any:
-        return {UNSPLIT: given} if isinstance(given, str | Path | list) else given
+        return {UNSPLIT: given} if isinstance(given, str | Path | list) else given or {}
 
     @field_validator("split", mode="before")
     @classmethod
@@ -71,8 +80,23 @@ class Source(Settings):
     def _check(self) -> Self:
         if self.format not in FORMATS:
             raise ValueError(unknown("format", self.format, FORMATS))
-        if self.columns != Columns() and self.format != "pairs":
-            raise ValueError(f"only the format 'pairs' takes `columns`, and this is {self.format!r}.")
+        for key in {key for layout in FORMATS.values() for key in layout.settings} - {
+            *FORMATS[self.format].settings
+        }:
+            if getattr(self, key) != Source.model_fields[key].get_default(call_default_factory=True):
+                raise ValueError(f"the format {self.format!r} takes no `{key}`.")
+        if self.unit == "document" and (self.bounds or self.columns.document):
+            raise ValueError("`unit: document` leaves no sentences to make documents of.")
+        if self.columns.document and self.format == "text":
+            raise ValueError("only the format 'pairs' takes `columns.document`.")
+        if strangers := [key for key in self.bounds if key not in self.files]:
+            raise ValueError(f"bounds: {unknown('split', strangers[0], self.files)}")
+        if any(_PASSWORD.match(path) for path in (*chain(*self.files.values()), *self.bounds.values())):
+            raise ValueError("a password in a URL would be stored with the corpus. Put it in ~/.netrc.")
+        if not self.files:
+            if not self.optional:
+                raise ValueError("`files` is missing.")
+            return self
         if self.split and list(self.files) != [UNSPLIT]:
             raise ValueError("`split` is for files that have no splits; give `files` as a path or a list.")
         if not self.split and list(self.files) == [UNSPLIT]:
@@ -106,22 +130,18 @@ class Source(Settings):
     def switches_on(self, view: str) -> list[str]:
         return {"ci": [CI_SWITCH], "unpaired": []}.get(view, self.tasks)
 
-    def relative_to(self, folder: Location) -> "Source":
-        """With paths that hold from any working directory."""
+    @property
+    def stays_tokenised(self) -> bool:
+        return (self.format == "m2" if self.tokenised is None else self.tokenised) and not self.detokenise
 
-        def resolve(path: str) -> str:
-            if is_url(path):
-                return path
-            if not isinstance(folder, Path):
-                return path if os.path.isabs(path) else str((folder / path).resolve())
-            return os.path.abspath(folder / os.path.expanduser(path))
-
+    def with_paths(self, resolve: Callable[[str], str]) -> "Source":
         views = self.views
         if views.ci and views.ci.lexicon:
             ci = views.ci.model_copy(update={"lexicon": resolve(views.ci.lexicon)})
             views = views.model_copy(update={"ci": ci})
-        files = {split: [resolve(pattern) for pattern in patterns] for split, patterns in self.files.items()}
-        return self.model_copy(update={"files": files, "views": views})
+        files = {split: list(map(resolve, patterns)) for split, patterns in self.files.items()}
+        bounds = {split: resolve(path) for split, path in self.bounds.items()}
+        return self.model_copy(update={"files": files, "bounds": bounds, "views": views})
 
 
 class Cleaning(Settings):
@@ -161,11 +181,38 @@ class Recipe(Settings):
     def load(cls, recipe: str | Location, overrides: Mapping[str, Any] | None = None) -> "Recipe":
         """Read a recipe file, or a bundled recipe by name. Its paths are relative to the file."""
         path = find_recipe(recipe, BUNDLED)
-        return load_settings(cls, path, overrides).relative_to(path.parent)
+        # Nobody keeps data beside a bundled recipe, so the paths that a user sets in one are their own.
+        typed = set(_strings(overrides)) if path.parent == BUNDLED else set()
+        return load_settings(cls, path, overrides).relative_to(path.parent, typed)
 
-    def relative_to(self, folder: Location) -> "Recipe":
-        sources = {name: source.relative_to(folder) for name, source in self.sources.items()}
+    def relative_to(self, folder: Location, but: Collection[str] = ()) -> "Recipe":
+        """With paths that hold from any working directory."""
+
+        def resolve(path: str) -> str:
+            base = Path.cwd() if path in but else folder
+            if is_url(path):
+                return path
+            if isinstance(base, Path):
+                return os.path.abspath(base / os.path.expanduser(path))
+            return path if os.path.isabs(path) else str((base / path).resolve())
+
+        return self.model_copy(
+            update={"sources": {name: x.with_paths(resolve) for name, x in self.sources.items()}}
+        )
+
+    def given(self) -> "Recipe":
+        """Without the optional sources that have no files."""
+        if not (sources := {name: source for name, source in self.sources.items() if source.files}):
+            raise RedraftError(f"none of the sources {', '.join(self.sources)} has `files`.")
         return self.model_copy(update={"sources": sources})
+
+
+def _strings(tree: Any) -> Iterator[str]:
+    if isinstance(tree, Mapping | list):
+        for value in tree.values() if isinstance(tree, Mapping) else tree:
+            yield from _strings(value)
+    else:
+        yield str(tree)
 
 
 def table_name(source: str, view: str) -> str:

@@ -15,7 +15,7 @@ from redraft.corpora.places import (
 )
 from redraft.pipelines.batches import Part
 from redraft.pipelines.chunks import Chunk
-from redraft.pipelines.intake import Intake, check_files
+from redraft.pipelines.intake import Intake, check_files, check_not_tokenised
 from redraft.pipelines.provenance import Provenance, versions
 from redraft.pipelines.publish import Published
 from redraft.pipelines.recipe import Recipe, table_name
@@ -31,7 +31,7 @@ def summarise_sources(
     for name, source in recipe.sources.items():
         for key in source.files:
             own = [chunk for chunk in chunks if (chunk.source, chunk.split) == (name, key)]
-            files = [file.name for file in provenance.inputs[name][key]]
+            files = [file.name for file in provenance.inputs[name].files[key]]
             intakes = {x: load_receipts(Intake, workspace.intake(name), x) for x in source.splits_of(key)}
             for split, found in intakes.items():
                 if {intake.part.chunk for intake in found} != {chunk.number for chunk in own}:
@@ -44,11 +44,14 @@ def summarise_sources(
             check_files(
                 files, list(chain(*intakes.values())), source.format, FORMATS[source.format].read_together
             )
+            if source.tokenised is None and not source.detokenise and source.format != "m2":
+                check_not_tokenised(name, list(chain(*intakes.values())))
     return sources
 
 
 def summarise(
     recipe: Recipe,
+    missing: list[str],
     sources: dict[str, dict[str, SourceSplit]],
     parts: Sequence[Staged],
     provenance: Provenance,
@@ -78,6 +81,8 @@ def summarise(
                 language=source.language,
                 tasks=[task for task in recipe.switches if task in source.switches_on(view)],
                 context=source.views.document.context if source.views.document and view == "document" else 0,
+                tokenised=source.stays_tokenised,
+                aligned=FORMATS[source.format].aligned,
                 splits={
                     split: _split(table, published[table, split], len(own)) for split, own in intakes.items()
                 },
@@ -89,6 +94,15 @@ def summarise(
         switches=recipe.switches,
         versions=versions(),
         lexicons=[provenance.files[File.at(locate(path)).name] for path in lexicons],
+        bounds=[
+            provenance.files[file.name] for own in provenance.inputs.values() for file in own.bounds.values()
+        ],
+        downloads=list(
+            {
+                x.name: provenance.files[x.name] for own in provenance.inputs.values() for x in own.downloads
+            }.values()
+        ),
+        missing=missing,
         sources=sources,
         tables=tables,
         rejects=list(rejects),

@@ -6,15 +6,18 @@ ReadDocuments | ExtractExamples | TagSwitches | WriteShards
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 import apache_beam as beam
 
-from redraft.corpora.documents import Document, Reject
+from redraft.corpora.detokenising import detokenisations
+from redraft.corpora.documents import Document, Reject, Skip
 from redraft.corpora.examples import Example
 from redraft.corpora.filters import Filters
 from redraft.corpora.formats import FORMATS
 from redraft.corpora.languages.lexicon import Lexicon
+from redraft.corpora.normalising import normalisations
 from redraft.corpora.paragraphs import (
     ConjunctionView,
     conjunction_example,
@@ -25,6 +28,7 @@ from redraft.corpora.places import (
     Location,
     locate,
 )
+from redraft.corpora.rewriting import rewrite
 from redraft.corpora.splitting import is_training
 from redraft.corpora.switches import switch_tokens
 from redraft.corpora.views import DocumentView, document_examples, sentence_examples, whole_examples
@@ -34,6 +38,7 @@ from redraft.pipelines.recipe import Source
 from redraft.pipelines.shards import write_shard
 
 BATCH_CHARACTERS = 1_000_000
+_ITEM_COST = 20  # in characters, so that a batch of empty ones ends too
 
 
 class ReadDocuments(beam.PTransform):
@@ -154,11 +159,14 @@ def read_chunk(chunk: Chunk, source: Source) -> Iterator[Batch[Document]]:
 
     splits = source.splits_of(chunk.split)
     batches, piece, size = start(0), 0, 0
-    for item in FORMATS[source.format].read(chunk.pieces, source.columns):
+    for item in FORMATS[source.format].read(chunk.pieces, source):
         if size >= BATCH_CHARACTERS:
             yield from batches.values()
             batches, piece, size = start(piece + 1), piece + 1, 0
-        size += len(item.content if isinstance(item, Reject) else item.text)
+        if isinstance(item, Skip):
+            batches[splits[0]].skipped[item.reason] += 1
+            continue
+        size += _ITEM_COST + len(item.content if isinstance(item, Reject) else item.text)
         split = (
             item if isinstance(item, Reject) else source.split.assign(item) if source.split else chunk.split
         )
@@ -166,7 +174,12 @@ def read_chunk(chunk: Chunk, source: Source) -> Iterator[Batch[Document]]:
             batches[splits[0]].rejects.append(split)
         elif isinstance(item, Document):
             file, record = item.origin
-            batches[split].items.append(
-                item._replace(id=f"{chunk.source}/{split}/{file[len(chunk.root) :]}:{record}")
-            )
+            document = item._replace(id=f"{chunk.source}/{split}/{file[len(chunk.root) :]}:{record}")
+            batches[split].items.append(_rewritten(document, source))
     yield from batches.values()
+
+
+def _rewritten(document: Document, source: Source) -> Document:
+    if source.detokenise:
+        document = rewrite(document, detokenisations)
+    return rewrite(document, partial(normalisations, source.normalise)) if source.normalise else document

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from pydantic import BaseModel
 
 from redraft.corpora.atomic import write_bytes
-from redraft.corpora.formats.files import File, Piece
+from redraft.corpora.formats.pieces import Piece
 from redraft.corpora.locks import Busy, hold
 from redraft.corpora.places import (
     Location,
@@ -88,11 +88,11 @@ class Workspace:
         copies: dict[Location, Location] = {}
 
         def moved(source: str, piece: Piece) -> Piece:
-            name, path = piece.file
+            name, path, _ = piece.file
             if not isinstance(path, Path):
                 return piece
             copies[there := self.extracted(source) / "inputs" / digest(name) / path.name] = path
-            return piece._replace(file=File(name, there))
+            return piece._replace(file=piece.file._replace(path=there))
 
         chunks = [chunk._replace(pieces=[moved(chunk.source, x) for x in chunk.pieces]) for chunk in chunks]
         at_once(lambda there: copy(copies[there], there), copies)

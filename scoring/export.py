@@ -79,7 +79,9 @@ def export(
                 orjson.dumps(row).decode() + "\n" for segment in segments() for row in segment
             )
         elif format == "parallel":
-            _write_parallel(segments(), out, open_file, about.language if tokenise else None)
+            _write_parallel(
+                segments(), out, open_file, about.language if tokenise and not about.tokenised else None
+            )
         else:
             count = workers_for(workers, rows, own_level(about.view))
             open_file(out).writelines(m2_text(segments(), level, corpus, table, types, count))

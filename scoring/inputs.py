@@ -1,6 +1,5 @@
 """Reading what is to be scored, and refusing files that do not belong together."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
@@ -9,7 +8,7 @@ from pathlib import Path
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.lines import read_lines
 from redraft.corpora.m2 import Block, is_m2, join_blocks, parse_m2
-from redraft.corpora.places import Location, locate
+from redraft.corpora.places import locate
 
 Text = str | Path | Sequence[str | None]  # a file, or its lines; None is a missing reference
 
@@ -69,23 +68,3 @@ class Input:
                     f"{self.where(i)}: the source differs from that of {other.where(i)}: "
                     f"{ours!r:.100} against {theirs!r:.100}."
                 )
-
-
-def read_bounds(path: Location) -> list[int]:
-    """The sentences of each document: a table with the column `sentences`, or one number a line."""
-    rows = [
-        (n, re.split("[\t,;]", line)) for n, line in enumerate(read_lines(path), 1) if line.strip("\t,; ")
-    ]
-    rows = [(number, [cell.strip(' "').lower() for cell in row]) for number, row in rows]
-    top = next((i for i, (_, row) in enumerate(rows) if "sentences" in row), None)
-    header = ["sentences"] if top is None else rows[top][1]
-    sizes: list[int] = []
-    for number, row in rows[0 if top is None else top + 1 :]:
-        cells = dict(zip(header, row, strict=False))
-        if len(row) != len(header) or not re.fullmatch("[1-9][0-9]{0,8}", cells["sentences"]):
-            raise RedraftError(
-                f"{path}, line {number}: expected a document's number of sentences, alone or under the "
-                f"header `sentences`, found {'  '.join(row)!r:.80}."
-            )
-        sizes.append(int(cells["sentences"]))
-    return sizes

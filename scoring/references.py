@@ -13,7 +13,7 @@ from redraft.corpora.manifest import Corpus
 from redraft.corpora.workers import count_workers, map_in_order
 from redraft.scoring import annotator
 from redraft.scoring.token_edits import to_block
-from redraft.scoring.tokens import project
+from redraft.scoring.tokens import TOKENISED, project
 
 Types = Literal["errant", "table"]
 _ROWS_PER_BATCH = {"sentence": 200, "document": 16}
@@ -35,17 +35,17 @@ def _m2_converter(corpus: Corpus, table: str, types: Types | None) -> Callable[[
     about = corpus.table(table)
     if types == "errant" and about.language != "en":
         raise RedraftError(f"{table}: ERRANT's types are for English only. Use --types table.")
+    convert = partial(_to_m2, language=TOKENISED if about.tokenised else about.language)
     if types == "table" or about.language != "en":
-        return partial(_to_m2, method="keep")
+        return partial(convert, method="keep")
     annotator.require_model()
     # Edits that came from alignment are no annotator's, so ERRANT finds them as it will find a system's.
-    aligned = corpus.manifest.recipe["sources"][about.source]["format"] == "pairs"
-    return partial(_to_m2, method="align" if aligned else "classify")
+    return partial(convert, method="align" if about.aligned else "classify")
 
 
-def _to_m2(segments: list[Segment], method: Literal["keep", "classify", "align"]) -> str:
+def _to_m2(segments: list[Segment], language: str, method: Literal["keep", "classify", "align"]) -> str:
     blocks = [
-        to_block(rows[0]["source"], {row["annotator"]: edits_of(row) for row in rows}, rows[0]["language"])
+        to_block(rows[0]["source"], {row["annotator"]: edits_of(row) for row in rows}, language)
         for rows in segments
     ]
     if method == "classify":
@@ -53,7 +53,9 @@ def _to_m2(segments: list[Segment], method: Literal["keep", "classify", "align"]
     elif method == "align":
         work = list(zip(blocks, segments, strict=True))
         pairs = [
-            (tuple(b.tokens), tuple(project(row["target"], [b.tokens]))) for b, rows in work for row in rows
+            (tuple(b.tokens), tuple(project(row["target"], [b.tokens], language)))
+            for b, rows in work
+            for row in rows
         ]
         found = iter(annotator.find_edits(pairs, workers=1))
         blocks = [

@@ -8,13 +8,14 @@ from typing import get_args
 
 import numpy as np
 
+from redraft.corpora.bounds import read_bounds
 from redraft.corpora.documents import Level
 from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.languages import LANGUAGES
 from redraft.corpora.places import locate
 from redraft.scoring import significance
 from redraft.scoring.comparison import Mode, Tier, by_tier
-from redraft.scoring.inputs import Input, Text, read_bounds
+from redraft.scoring.inputs import Input, Text
 from redraft.scoring.metrics import METRICS, Measured, Options, Unit
 from redraft.scoring.report import Report, Score
 from redraft.scoring.segments import Segments, fill_gaps, guess_language

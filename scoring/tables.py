@@ -1,9 +1,9 @@
 """One split of a table as a test: texts to correct, and references by document and by sentence."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from redraft.corpora.documents import Level
 from redraft.corpora.edits import Edit, apply_edits
@@ -71,12 +71,23 @@ class TableTest:
             hypotheses,
             references,
             source,
-            raw=True,
+            raw=not self.table.tokenised,
             bounds=bounds,
             by=level,
             language=language,
             workers=workers,
         )
+
+    def sentences(self, systems: Mapping[str, Output]) -> Iterator[tuple[str, list[str], dict[str, str]]]:
+        """Each sentence with its references, and with what each system made of it."""
+        cuts = self.levels[0] != "sentence"
+        spelled = {name: self._spell(output, cuts) for name, output in systems.items()}
+        for i, rows in enumerate(chain(*(self._by_sentence if cuts else self._documents))):
+            yield (
+                rows[0]["source"],
+                [row["target"] for row in rows],
+                {name: x[i] for name, x in spelled.items()},
+            )
 
     @cached_property
     def _by_sentence(self) -> list[list[Segment]]:

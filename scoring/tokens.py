@@ -26,16 +26,20 @@ TYPOGRAPHY = str.maketrans(
 _GLUED = re.compile(r"[^\W\d]{2}[.,;:!?]\Z|\w(?:n't|'s)\Z|\w[。、]")
 
 
+TOKENISED = "tokenised"  # in place of a language, for text that has its tokens between spaces already
+_TOKENS = {"ja": re.compile(r"\S"), TOKENISED: re.compile(r"\S+")}
+
+
 def _plain(text: str, language: str) -> str:
-    return text if language == "ja" else text.translate(TYPOGRAPHY)
+    return text if language in _TOKENS else text.translate(TYPOGRAPHY)
 
 
 def cut(text: str, language: str) -> tuple[str, list[Span]]:
     """The text as M2 spells it, and its tokens: spaCy's for English, and characters for Japanese."""
     plain = _plain(text, language)
-    return plain, [found.span() for found in re.finditer(r"\S", plain)] if language == "ja" else token_spans(
-        plain
-    )
+    return plain, [
+        x.span() for x in _TOKENS[language].finditer(plain)
+    ] if language in _TOKENS else token_spans(plain)
 
 
 def tokenise(text: str, language: str = "en") -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
 
@@ -28,9 +28,15 @@ class Evaluation:
     corpus_fingerprint: str
     reports: list[Report]  # one for each metric and level; `settings["by"]` is the level
     systems: dict[str, dict[str, Any]]  # how each decoded, and how many passages were flagged, by reason
+    folders: Mapping[str, Folder] = field(repr=False)  # of the models
+    test: TableTest = field(repr=False)
+    outputs: dict[str, list[list[Edit]]] = field(
+        repr=False
+    )  # each system's edits of each of the test's texts
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"reports": [report.to_dict() for report in self.reports]}
+        about = {"table": self.table, "split": self.split, "corpus_fingerprint": self.corpus_fingerprint}
+        return about | {"reports": [report.to_dict() for report in self.reports], "systems": self.systems}
 
 
 def corrector_for(test: TableTest, model: Model, tasks: Sequence[str] | None, **options: Any) -> Corrector:
@@ -104,4 +110,4 @@ def evaluate(
                 "flagged": dict(flags),
             }
     reports = [test.score(metric, level, outputs, workers) for metric in metrics for level in test.levels]
-    return Evaluation(table, split, corpus.fingerprint, reports, systems)
+    return Evaluation(table, split, corpus.fingerprint, reports, systems, models, test, outputs)

@@ -81,6 +81,12 @@ def load_recipe(name: str | Path, corpus: Corpus, overrides: Mapping[str, Any] |
             f"{path}: language: the tables are in {' and '.join(languages)}. "
             f"Name the one that the model is for, as in `language: {languages[0]}`."
         )
+    kinds = {corpus.table(table).tokenised: table for table in recipe.tables}
+    if len(kinds) > 1:
+        raise RedraftError(
+            f"{path}: {kinds[True]} is tokenised and {kinds[False]} is not, so the model would learn to put spaces "
+            "before commas. Build the first with `detokenise: true`."
+        )
     start = recipe.start_from
     if (
         start

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from redraft.corpora.annotations import annotated_document
 from redraft.corpora.documents import BadRecord, Document, Origin, Reject
 from redraft.corpora.edits import Edit
-from redraft.corpora.formats.files import Piece
-from redraft.corpora.formats.records import Record, field, id_field, parse_each, read_records, text_field
+from redraft.corpora.formats import json_lines
+from redraft.corpora.formats.pieces import Piece
+from redraft.corpora.formats.reading import Reading
+from redraft.corpora.formats.records import Record, field, id_field, parse_each, text_field
 
 _SHAPE = "expected [[annotator, [[start, end, correction], ...]], ...]"
 
 
-def read(piece: Piece) -> Iterator[Document | Reject]:
-    return parse_each(read_records(piece, ["id", "userid", "text", "edits"]), _essay)
+def read(piece: Piece, reading: Reading) -> Iterator[Document | Reject]:
+    return parse_each(json_lines.read(piece), _essay)
 
 
 def _essay(origin: Origin, record: Record) -> Document:

@@ -1,6 +1,7 @@
 """The XML of the Cambridge Learner Corpus and of FCE, its public part."""
 
 from collections.abc import Iterator
+from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -8,32 +9,55 @@ from redraft.corpora.annotations import annotated_document
 from redraft.corpora.documents import BadRecord, Document, Origin, Reject
 from redraft.corpora.edits import Edit
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.formats.files import Piece, open_input
+from redraft.corpora.formats.files import ENCODING_ADVICE, File, open_input
+from redraft.corpora.formats.pieces import Piece
+from redraft.corpora.formats.reading import Reading
+from redraft.corpora.lines import BOM, as_text, over_limit, require_decoded
 
 MAX_DEPTH = 64
+MAX_ANSWER = 4 << 20  # characters of markup; an element takes a hundred bytes of memory
+_BLOCK = 1 << 14
 
 
-def read(piece: Piece) -> Iterator[Document | Reject]:
+def read(piece: Piece, reading: Reading) -> Iterator[Document | Reject]:
     """One document for each `<coded_answer>`, named by its script's sort key."""
-    number = depth = 0
+    parser: Any = ElementTree.XMLPullParser(("start", "end"))
+    number = depth = size = 0
     script = None
-    with open_input(piece.file) as file:
-        try:
-            for event, element in ElementTree.iterparse(file, ("start", "end")):
+    try:
+        for block in _blocks(piece.file):
+            where = f"{piece.file.name}, answer {number + 1}"
+            if (size := size + len(block)) > MAX_ANSWER:
+                raise over_limit(where, MAX_ANSWER)
+            parser.feed(require_decoded(block, f"{where} or soon after", ENCODING_ADVICE))
+            for event, element in parser.read_events():
                 depth += 1 if event == "start" else -1
                 if depth > MAX_DEPTH:
                     raise ElementTree.ParseError(f"elements nest deeper than the limit of {MAX_DEPTH}")
                 if event == "start" and element.tag == "head":
                     script = element.get("sortkey")
                 elif event == "end" and element.tag == "coded_answer":
-                    number += 1
+                    number, size = number + 1, 0
                     yield _answer(Origin(piece.file.name, number), script, element)
                     element.clear()
-        except (ElementTree.ParseError, LookupError, ValueError) as error:
-            # No parser can go on from here, and the answers after it would be lost uncounted.
-            raise RedraftError(
-                f"{piece.file.name}, answer {number + 1}: broken or cut short: {error}"
-            ) from error
+                elif event == "end" and element.tag == "head":
+                    element.clear()
+        parser.close()
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        # No parser can go on from here, and the answers after it would be lost uncounted.
+        raise RedraftError(f"{piece.file.name}, answer {number + 1}: broken or cut short: {error}") from error
+
+
+def _blocks(file: File) -> Iterator[str]:
+    with open_input(file) as stream:
+        text, last = as_text(stream, file.encoding), ""
+        while block := text.read(_BLOCK):
+            if "<!ENTITY" in last[-8:] + block:
+                raise RedraftError(
+                    f"{file.name}: it declares XML entities, which are not expanded. Write them out."
+                )
+            yield block if last else block.removeprefix(BOM).lstrip()
+            last = block
 
 
 def _answer(origin: Origin, script: str | None, answer: Element) -> Document | Reject:

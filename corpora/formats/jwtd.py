@@ -4,22 +4,24 @@ from collections.abc import Iterator
 
 from redraft.corpora.documents import Document, Origin, Reject
 from redraft.corpora.edits import Edit
-from redraft.corpora.formats.files import Piece
-from redraft.corpora.formats.pairs import Columns, aligned_pair
-from redraft.corpora.formats.records import Record, field, parse_each, read_records
+from redraft.corpora.formats import tables
+from redraft.corpora.formats.pairs import aligned
+from redraft.corpora.formats.pieces import Piece
+from redraft.corpora.formats.reading import Reading
+from redraft.corpora.formats.records import Record, field, id_field, parse_each, text_field
 
-_COLUMNS = Columns(source="pre_text", target="post_text", id="page")
 
-
-def read(piece: Piece) -> Iterator[Document | Reject]:
-    return parse_each(read_records(piece, ["pre_text", "post_text", "page", "category", "diffs"]), _pair)
+def read(piece: Piece, reading: Reading) -> Iterator[Document | Reject]:
+    return parse_each(
+        tables.read(piece, reading, ["pre_text", "post_text"], ["page", "category", "diffs"]), _pair
+    )
 
 
 def _pair(origin: Origin, record: Record) -> Document:
     """JWTD's diffs have no offsets, so edits come from alignment and only their types from the record."""
-    document = aligned_pair(origin, record, _COLUMNS)
+    document = aligned(origin, text_field(record, "pre_text"), [text_field(record, "post_text")])
     edits = [edit._replace(type=_category(record, document.text, edit)) for edit in document.annotations[0]]
-    return document._replace(annotations={0: edits})
+    return document._replace(name=id_field(record, "page"), annotations={0: edits})
 
 
 def _category(record: Record, text: str, edit: Edit) -> str | None:

@@ -1,6 +1,5 @@
 """The SGML of NUCLE and the CoNLL test sets. It escapes nothing, so no XML parser can read it."""
 
-import io
 import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -10,10 +9,14 @@ from redraft.corpora.annotations import annotated_document
 from redraft.corpora.documents import BadRecord, Document, Origin, Reject, Skip
 from redraft.corpora.edits import Edit
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.formats.files import Piece, open_input
+from redraft.corpora.formats.files import check_decoded, open_input, rejected
+from redraft.corpora.formats.pieces import Piece
+from redraft.corpora.formats.reading import Reading
+from redraft.corpora.lines import MAX_RECORD, as_text, over_limit
 
 _ATTRIBUTE = re.compile(r"""\b(\w{1,32})=["']?([^\s"'>]*)""")
 _TAG_LINES = re.compile(r"\A[ \t]*\n|\n[ \t]*\Z")  # offsets count from the line after <P>
+MAX_FILE = 128 << 20  # characters; the files of a split are merged in memory
 _OFFSETS = ("start_par", "start_off", "end_par", "end_off")
 
 
@@ -25,15 +28,15 @@ class _Essay(NamedTuple):
     unused: list[Reject | Skip]
 
 
-def read(pieces: Sequence[Piece]) -> Iterator[Document | Reject]:
+def read(pieces: Sequence[Piece], reading: Reading) -> Iterator[Document | Reject]:
     """The essays of one split. Each annotator has a file; essays with the same id and text are merged."""
     essays: dict[tuple[str | None, str], _Essay] = {}
     for piece in pieces:
         for origin, markup in _documents(piece):
             try:
-                essay = _essay(origin, markup)
+                essay = _essay(origin, check_decoded(markup))
             except BadRecord as error:
-                yield Reject(origin, error.reason, error.detail, markup)
+                yield rejected(origin, error, markup)
                 continue
             first = essays.setdefault((essay.name, essay.text), essay)
             if first is not essay:
@@ -49,15 +52,16 @@ def read(pieces: Sequence[Piece]) -> Iterator[Document | Reject]:
 def _documents(piece: Piece) -> Iterator[tuple[Origin, str]]:
     """Each `<DOC>`, with the line that it begins on."""
     with open_input(piece.file) as file:
-        try:
-            content = io.TextIOWrapper(file, encoding="utf-8-sig").read()
-        except UnicodeDecodeError as error:
-            raise RedraftError(f"{piece.file.name}: not UTF-8: {error}") from error
+        content = as_text(file, piece.file.encoding).read(MAX_FILE)
+    if len(content) == MAX_FILE:
+        raise RedraftError(f"{piece.file.name}: over the limit of {MAX_FILE >> 20} MiB for a file of SGML.")
     before, *documents = re.split(r"(?=<DOC\b)", content, flags=re.IGNORECASE)
     if not documents or "</doc>" not in documents[-1].lower():
         raise RedraftError(f"{piece.file.name}: it has no <DOC>, or it is cut short before its last </DOC>.")
     line = 1 + before.count("\n")
     for markup in documents:
+        if len(markup) > MAX_RECORD:
+            raise over_limit(f"{piece.file.name}, line {line}")
         yield Origin(piece.file.name, line), markup
         line += markup.count("\n")
 

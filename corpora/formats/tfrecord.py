@@ -11,8 +11,10 @@ from google.protobuf.message import DecodeError
 
 from redraft.corpora.documents import Origin, Reject
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.formats.files import MAX_RECORD_BYTES, Piece, open_input
+from redraft.corpora.formats.files import open_input
+from redraft.corpora.formats.pieces import Piece
 from redraft.corpora.formats.records import Records
+from redraft.corpora.lines import MAX_RECORD, over_limit
 
 _HEADER = struct.Struct("<QI")  # the record's length, and the checksum of that length
 # The part of Example that holds byte strings. On the wire, a map is a repeated (key, value) message.
@@ -55,8 +57,8 @@ def read_tfrecords(piece: Piece) -> Records:
                     f"{where}: not a TFRecord, or a damaged one. "
                     "JSON Lines must be named .jsonl or .json, and Parquet .parquet."
                 )
-            if length > MAX_RECORD_BYTES:
-                raise RedraftError(f"{where}: over the limit of {MAX_RECORD_BYTES >> 20} MiB.")
+            if length > MAX_RECORD:
+                raise over_limit(where)
             data, footer = file.read(length), file.read(4)
             if len(footer) < 4:
                 raise RedraftError(f"{where}: the file is cut short.")

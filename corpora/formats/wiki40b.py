@@ -4,15 +4,11 @@ import re
 from collections.abc import Iterator
 
 from redraft.corpora.documents import BadRecord, Document, Origin, Reject
-from redraft.corpora.formats.files import File, Piece, whole_file
-from redraft.corpora.formats.records import (
-    Record,
-    id_field,
-    parse_each,
-    read_records,
-    split_records,
-    text_field,
-)
+from redraft.corpora.formats import tables
+from redraft.corpora.formats.files import File
+from redraft.corpora.formats.pieces import Piece, whole_file
+from redraft.corpora.formats.reading import Reading
+from redraft.corpora.formats.records import Record, id_field, parse_each, text_field
 from redraft.corpora.formats.tfrecord import read_tfrecords
 
 _MARKER = re.compile("_START_(ARTICLE|SECTION|PARAGRAPH)_")
@@ -20,17 +16,19 @@ _MARKER = re.compile("_START_(ARTICLE|SECTION|PARAGRAPH)_")
 
 def _is_tfrecord(file: File) -> bool:
     """The published TFRecords have no extension."""
-    return file.extension not in (".parquet", ".jsonl", ".json", ".ndjson")
+    return not tables.is_table(file)
 
 
 def split(file: File) -> Iterator[Piece]:
-    return whole_file(file) if _is_tfrecord(file) else split_records(file)
+    return whole_file(file) if _is_tfrecord(file) else tables.split(file)
 
 
-def read(piece: Piece) -> Iterator[Document | Reject]:
+def read(piece: Piece, reading: Reading) -> Iterator[Document | Reject]:
     """Articles whose text is their paragraphs, one a line, without markers, title or headings."""
     records = (
-        read_tfrecords(piece) if _is_tfrecord(piece.file) else read_records(piece, ["wikidata_id", "text"])
+        read_tfrecords(piece)
+        if _is_tfrecord(piece.file)
+        else tables.read(piece, reading, ["text"], ["wikidata_id"])
     )
     return parse_each(records, _article)
 
@@ -55,4 +53,4 @@ def _unwrap(value: str) -> str:
     try:
         return value[2:-1].encode("ascii").decode("unicode_escape").encode("latin-1").decode()
     except UnicodeError as error:
-        raise BadRecord("not UTF-8", f"in a bytes literal: {error}") from error
+        raise BadRecord("wrong encoding", f"in a bytes literal: {error}") from error

@@ -1,6 +1,5 @@
 """Connectives and their meaning classes, from a table that a user can replace."""
 
-import csv
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,6 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from redraft.corpora.errors import RedraftError, unknown
+from redraft.corpora.headers import named_rows
+from redraft.corpora.lines import read_lines
 from redraft.corpora.places import (
     Location,
 )
@@ -49,7 +50,10 @@ class Lexicon:
     def load(cls, path: Location) -> "Lexicon":
         """Read a table with the columns form, class and comma."""
         entries: dict[str, Entry] = {}
-        for where, (form, meaning, comma) in _rows(path):
+        if (rows := named_rows(read_lines(path), _COLUMNS)) is None:
+            raise RedraftError(f"{path}: no header row has the columns {', '.join(_COLUMNS)}.")
+        for number, (form, meaning, comma) in rows:
+            where = f"{path}, line {number}"
             entry = Entry(meaning.lower(), comma.lower())
             if not form or not meaning:
                 raise RedraftError(f"{where}: the form or the class is empty.")
@@ -60,29 +64,6 @@ class Lexicon:
         if not entries:
             raise RedraftError(f"{path}: the lexicon has no entries.")
         return cls(entries)
-
-
-def _rows(path: Location) -> list[tuple[str, list[str]]]:
-    """The rows under the header, which also shows whether tabs, commas or semicolons separate the cells."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-        tables = [
-            [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter=mark)] for mark in "\t,;"
-        ]
-    except (OSError, UnicodeDecodeError, csv.Error) as error:
-        raise RedraftError(f"{path}: cannot read the lexicon as a UTF-8 table: {error}") from error
-    for table in tables:
-        for top, header in enumerate([cell.lower() for cell in row] for row in table):
-            if set(_COLUMNS) <= set(header):
-                return [
-                    (
-                        f"{path}, line {number}",
-                        [(row + [""] * len(header))[header.index(c)] for c in _COLUMNS],
-                    )
-                    for number, row in enumerate(table[top + 1 :], top + 2)
-                    if any(row) and not row[0].startswith("#")
-                ]
-    raise RedraftError(f"{path}: no header row has the columns {', '.join(_COLUMNS)}.")
 
 
 def _alternatives(forms: Iterable[str]) -> str:

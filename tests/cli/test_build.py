@@ -23,3 +23,20 @@ def test_a_mistake_gets_one_line_and_no_traceback(redraft, tmp_path):
     done = redraft("build", "r.yaml", "--out", "c")
     assert done.returncode == 1
     assert done.stderr == f"error: sources.w.files.train: no file matches {tmp_path / 'w.jsonl'}.\n"
+
+
+def test_the_recipe_of_init_builds_and_inspect_shows_its_rows(redraft, tmp_path):
+    rows = [
+        f"I saw {i} cat. They was \x1b[2Jbig.,I saw {i} cats. They were \x1b[2Jbig." for i in range(2, 40)
+    ]
+    write_lines(tmp_path / "essays.csv", ["source,target", *rows])
+    assert redraft("init").returncode == 0
+    assert "exists already" in redraft("init").stderr
+    assert redraft("build", "corpus.yaml", "--out", "c").returncode == 0
+    shown = redraft("inspect", "c", "--table", "essays-document", "--rows", 11, "--html", "page.html").stdout
+    assert re.search(
+        r"\[gec_on\] \[ci_off\] \[other_off\]\n  context: I saw \d+ cat\.\n  They \[-was-\]\{\+were\+\} \\x1b",
+        shown,
+    )
+    assert "essays-document" in (tmp_path / "page.html").read_text()
+    assert "Did you mean 'essays-whole'" in redraft("inspect", "c", "--table", "essays-hole").stderr

@@ -1,4 +1,3 @@
-import contextlib
 import gzip
 import json
 
@@ -6,16 +5,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from apache_beam.io.tfrecordio import _TFRecordUtil
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
-from redraft.corpora.documents import Document, Reject
-from redraft.corpora.edits import Edit, apply_edits
+from redraft.corpora.edits import Edit
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.formats import FORMATS, records
-from redraft.corpora.formats.files import File
-from redraft.corpora.formats.pairs import Columns
-from tests.notation import article, essay, write_lines
+from redraft.corpora.formats import pieces
+from tests.corpora.reading import corrected, read
+from tests.notation import article, write_lines
 
 ARTICLE = article('雨だ。It\'s \\ "wet".', "二つ目。")
 ARTICLE["text"] += "\n_START_SECTION_\n見出し\n_START_PARAGRAPH_\n三つ目。"
@@ -37,17 +32,6 @@ def sgml(*mistakes):
         '<DOC nid="7">\n<TEXT>\n<TITLE>\nCat\n</TITLE>\n<P>\nA & B < go.\n</P>\n<P>\nAnd run.\n</P>\n</TEXT>\n'
         f'<ANNOTATION teacher_id="8">\n{body}</ANNOTATION>\n</DOC>\n'
     )
-
-
-def read(name, *paths, **columns):
-    layout = FORMATS[name]
-    return list(
-        layout.read([piece for path in paths for piece in layout.split(File.at(path))], Columns(**columns))
-    )
-
-
-def corrected(document, annotator=0):
-    return apply_edits(document.text, document.annotations[annotator])
 
 
 def write_tfrecord(path, rows):
@@ -99,13 +83,12 @@ def test_bea_has_every_annotator_and_counts_a_malformed_edit(tmp_path):
 
 def test_records_keep_their_numbers_however_a_file_is_cut(tmp_path, monkeypatch):
     rows = [{"source": f"a {i}", "target": f"b {i}"} for i in range(1, 31)]
-    monkeypatch.setattr(records, "PIECE_BYTES", 100)
+    monkeypatch.setattr(pieces, "PIECE_BYTES", 100)
     for path in (
         write_lines(tmp_path / "a.jsonl", rows),
         write_parquet(tmp_path / "a.parquet", rows, row_group_size=7),
     ):
-        assert len(list(FORMATS["pairs"].split(File.at(path)))) > 3
-        assert [(d.origin.record, d.text) for d in read("pairs", path)] == [
+        assert [(d.origin.record, d.text) for d in read("pairs", path, least_pieces=4)] == [
             (i, f"a {i}") for i in range(1, 31)
         ]
 
@@ -129,7 +112,9 @@ def test_each_faulty_pair_is_rejected_with_its_cause(tmp_path):
         {"before": 7, "after": "b"},
         {"before": " ", "after": "b"},
     ]
-    found = read("pairs", write_lines(tmp_path / "a.jsonl", rows), source="before", target="after")
+    found = read(
+        "pairs", write_lines(tmp_path / "a.jsonl", rows), columns={"source": "before", "target": "after"}
+    )
     reasons = ["not JSON", "not a JSON object", "missing field", "field is not text", "empty text"]
     assert [reject.reason for reject in found] == reasons
     assert "Did you mean 'befor'" in found[2].detail
@@ -189,30 +174,3 @@ def test_nucle_merges_annotators_and_reads_unclear_text_as_a_mark(tmp_path):
     assert corrected(found, 0) == "Cats\nA & B < go and run."
     assert found.annotations[1] == [Edit(4, 9, None, "Um")]
     assert len(found.unused_edits) == 3
-
-
-SAMPLES = {
-    "bea": json.dumps(essay("I [goes>go] home. [It>?] is [>a] town.")),
-    "wiki40b": json.dumps({key: repr(value.encode()) for key, value in ARTICLE.items()}),
-    "jwtd": json.dumps({"pre_text": "a b", "post_text": "a c", "diffs": [{"pre_str": "b", "category": "x"}]}),
-    "clc-xml": XML,
-    "nucle-sgml": sgml((0, 0, 0, 3, "Nn", "Cats")),
-}
-
-
-@pytest.mark.filterwarnings("ignore:invalid escape sequence")
-@pytest.mark.parametrize("name", SAMPLES)
-@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(data=st.data())
-def test_damaged_input_ends_in_documents_rejects_or_our_own_error(name, tmp_path, data):
-    content = SAMPLES[name].encode()
-    start = data.draw(st.integers(0, len(content)))
-    noise = data.draw(st.sampled_from([b"", b"-", b"9", b"\xff", b'"', b"<", b"\\", b"\n", b"null", b"[]"]))
-    (path := tmp_path / "a.json").write_bytes(
-        content[:start] + noise + content[start + data.draw(st.integers(0, 9)) :]
-    )
-    with contextlib.suppress(RedraftError):
-        for item in read(name, path):
-            assert isinstance(item, Document | Reject)
-            for edits in getattr(item, "annotations", {}).values():
-                assert all(0 <= edit.start <= edit.end <= len(item.text) for edit in edits)

@@ -9,7 +9,7 @@ import pytest
 from filelock import FileLock
 
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.formats import records
+from redraft.corpora.formats import pieces
 from redraft.corpora.manifest import Corpus
 from redraft.pipelines import Recipe, Source, build, chunks, transforms
 from tests.notation import article, essay, write_lines
@@ -30,7 +30,7 @@ def rejects(corpus):
 
 @pytest.fixture
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(records, "PIECE_BYTES", 1)
+    monkeypatch.setattr(pieces, "PIECE_BYTES", 1)
     monkeypatch.setattr(chunks, "PIECE_BYTES", 300)
     monkeypatch.setattr(transforms, "BATCH_CHARACTERS", 2)
 
@@ -154,7 +154,7 @@ def test_a_build_overwrites_no_strangers_file_and_shares_no_folder(build_from, t
         ("a.jsonl.gz", gzip.compress(str(list(range(999))).encode())[:600], r"a\.jsonl\.gz: .*cut short"),
         ("a.jsonl", b"version https://git-lfs.github.com/spec/v1\n", r"a\.jsonl: .*Git LFS pointer"),
         ("a.jsonl", b"", r"a\.jsonl: no bea records"),
-        ("a.parquet", b"PAR1", r"a\.parquet: cannot be read"),
+        ("a.parquet", b"PAR1", r"a\.parquet: .*cannot be read"),
         ("b.jsonl", b"{}", r"sources\.s\.files\.train: no file matches"),
     ],
     ids=["gzip", "pointer", "empty", "parquet", "glob"],
@@ -185,3 +185,17 @@ def test_the_transforms_work_in_a_pipeline_of_ones_own(tmp_path):
     assert [(row["source"], row["switches"]) for row in rows] == [
         (f"雨{i}だ。行く。", ["[gec_off]", "[ci_on]"]) for i in range(2)
     ]
+
+
+def test_tokenised_text_must_be_marked_and_can_be_detokenised(build_from):
+    pairs = [
+        {"source": f"Well , he do n't go {i} .", "target": f"Well , he does n't go {i} ."} for i in range(12)
+    ]
+    with pytest.raises(RedraftError, match="Set `tokenised: true`"):
+        build_from("pairs", pairs, {"sentence": {}})
+    corpus = build_from("pairs", pairs, {"sentence": {}}, overrides={"sources.s.tokenised": True})
+    assert corpus.table("s-sentence").tokenised
+    corpus = build_from("pairs", pairs, {"sentence": {}}, overrides={"sources.s.detokenise": True})
+    row = next(corpus.rows("s-sentence", "train"))
+    assert (row["source"], row["target"]) == ("Well, he don't go 0.", "Well, he doesn't go 0.")
+    assert not corpus.table("s-sentence").tokenised

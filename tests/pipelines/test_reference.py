@@ -8,8 +8,11 @@ import datasets
 import pytest
 
 from redraft.corpora.edits import Edit, apply_edits
+from redraft.corpora.lines import read_lines
+from redraft.corpora.m2 import apply_token_edits, parse_m2
 from redraft.corpora.settings import load_settings
 from redraft.pipelines import Recipe, build
+from redraft.scoring.export import export
 
 RECIPE = Path(__file__).parents[2] / "benchmarks/reference.yaml"
 
@@ -70,3 +73,36 @@ def test_datasets_opens_every_table_and_no_marker_is_in_a_row(corpus, tmp_path):
         assert loaded.num_rows == {split: found.counts.kept for split, found in table.splits.items()}
         for split in loaded.values():
             assert not re.search("_START_|_NEWLINE_", "".join(split.data["target"].to_pylist()))
+
+
+@pytest.mark.parametrize(
+    ("table", "path", "sentences"),
+    [
+        ("wim2-sentence", "en/wi/dev.m2", 3396),
+        ("conllm2-document", "en/conll14/official-2014.combined.m2", 1312),
+    ],
+)
+def test_official_m2_comes_back_from_its_table(corpus, reference, tmp_path, table, path, sentences):
+    export(corpus, table, "test", "m2", tmp_path / "out.m2", types="table")
+    ours, theirs = (parse_m2(read_lines(file), "") for file in (tmp_path / "out.m2", reference / path))
+    assert [block.tokens for block in ours] == [block.tokens for block in theirs] and len(ours) == sentences
+    for own, block in zip(ours, theirs, strict=True):
+        for annotator, edits in block.annotations.items():
+            sure = [edit for edit in edits if edit.type != "Um"]
+            assert apply_token_edits(own.tokens, own.annotations[annotator]) == apply_token_edits(
+                block.tokens, sure
+            )
+
+
+def test_jfleg_has_its_lines_and_four_references(corpus, reference):
+    rows = list(corpus.rows("jfleg-sentence", "test"))
+    for annotator in range(4):
+        lines = [line.strip() for line in read_lines(reference / f"en/jfleg/test.ref{annotator}")]
+        assert [row["target"] for row in rows if row["annotator"] == annotator] == lines
+
+
+def test_the_manuals_are_split_by_their_files(corpus):
+    splits = corpus.manifest.sources["manuals"]
+    assert sum(split.documents.read for split in splits.values()) == 263 + 1907
+    paths = [{row["record_id"] for row in corpus.rows("manuals-whole", split)} for split in splits]
+    assert all(paths) and sum(map(len, paths)) == len(set().union(*paths))

@@ -11,7 +11,7 @@ import pytest
 
 from redraft.corpora import locks
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.formats import records
+from redraft.corpora.formats import pieces
 from redraft.corpora.manifest import Corpus
 from redraft.corpora.places import copy, files_under, name_in
 from redraft.pipelines import Recipe, build, chunks, extract, extract_source
@@ -166,7 +166,7 @@ def test_one_large_file_spreads_over_workers(tmp_path, monkeypatch, name):
     source = {"format": "wiki40b", "language": "ja", "files": {"train": tmp_path / name}, "views": {"ci": {}}}
     recipe = Recipe(sources={"w": source})
     whole = list(build(recipe, tmp_path / "whole").rows("w-ci", "train"))
-    for module in records, chunks:
+    for module in pieces, chunks:
         monkeypatch.setattr(module, "PIECE_BYTES", 4000)
     spread = build(recipe, tmp_path / "spread", 1)
     assert len(spread.split("w-ci", "train").shards) > 4

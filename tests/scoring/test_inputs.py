@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from redraft.corpora.bounds import read_bounds
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.m2 import Block, TokenEdit, format_m2, parse_m2
 from redraft.scoring import score
-from redraft.scoring.inputs import read_bounds
 from tests.notation import m2, write_lines
 
 GOLD = [*m2("a b", "0 1 x"), *m2("c d"), *m2("e f", "1 2")]

@@ -192,7 +192,7 @@ def test_a_file_comes_back_byte_for_byte_and_offsets_point_into_it(text, layout)
     def run(corrector):
         return [
             found.to_dict()
-            for found in correct_file(corrector, io.BytesIO(text.encode()), "file", layout, "text")
+            for found in correct_file(corrector, io.StringIO(text, newline=""), "file", layout, "text")
         ]
 
     assert "".join(record["text"] for record in run(identity)) == text
@@ -207,9 +207,9 @@ def test_json_lines():
     found = [
         x.to_dict()
         for x in correct_file(
-            shouting, io.BytesIO("\r\n".join(lines[:3]).encode("utf-8-sig")), "f", "jsonl", "text"
+            shouting, io.StringIO("\ufeff" + "\r\n".join(lines[:3]), newline=""), "f", "jsonl", "text"
         )
     ]
     assert [(x["line"], x.get("id"), x["text"]) for x in found] == [(1, 7, "AA cAAt"), (3, None, "We")]
     with pytest.raises(RedraftError, match="f, line 4: not JSON"):
-        list(correct_file(shouting, io.BytesIO("\n".join(lines).encode()), "f", "jsonl", "text"))
+        list(correct_file(shouting, io.StringIO("\n".join(lines)), "f", "jsonl", "text"))

@@ -6,9 +6,10 @@ from typing import IO, Any, Literal, NamedTuple
 
 from redraft.corpora.documents import BadRecord, Origin, Reject
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.formats.files import MAX_RECORD_BYTES
+from redraft.corpora.formats.json_lines import parse_line
 from redraft.corpora.formats.records import field as field_of
-from redraft.corpora.formats.records import parse_json_line, text_field
+from redraft.corpora.formats.records import text_field
+from redraft.corpora.lines import numbered_lines, require_decoded
 from redraft.training.correcting.corrector import Correction, Corrector
 
 Layout = Literal["text", "lines", "jsonl"]
@@ -53,7 +54,7 @@ def layout_of(name: str) -> Layout:
 
 
 def correct_file(
-    corrector: Corrector, stream: IO[bytes], name: str, layout: Layout, field: str
+    corrector: Corrector, stream: IO[str], name: str, layout: Layout, field: str
 ) -> Iterator[Corrected]:
     """A line that cannot be read ends it, after all before. Passing over one would put the output out of step."""
     faults: list[RedraftError] = []
@@ -69,7 +70,7 @@ def correct_file(
 
         def texts() -> Iterator[str]:
             for number, line in _lines(stream, name):
-                if item := parse_json_line(Origin(name, number), line):
+                if item := parse_line(Origin(name, number), line):
                     try:
                         if isinstance(item, Reject):
                             raise BadRecord(item.reason, item.detail)
@@ -84,7 +85,7 @@ def correct_file(
             number, record_id = waiting.popleft()
             yield Corrected(correction, number, id=record_id)
     else:
-        lines = up_to_fault(_decode(line, name, number) for number, line in _lines(stream, name))
+        lines = up_to_fault(line for _, line in _lines(stream, name))
         line, offset = 1, 0
         for correction in (
             corrector.correct_stream(lines) if layout == "text" else corrector.correct_all(lines)
@@ -95,17 +96,6 @@ def correct_file(
         raise faults[0]
 
 
-def _lines(stream: IO[bytes], name: str) -> Iterator[tuple[int, bytes]]:
-    for number, line in enumerate(iter(lambda: stream.readline(MAX_RECORD_BYTES), b""), 1):
-        if len(line) == MAX_RECORD_BYTES:
-            raise RedraftError(f"{name}, line {number}: over the limit of {MAX_RECORD_BYTES >> 20} MiB.")
-        yield number, line
-
-
-def _decode(line: bytes, name: str, number: int) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError as error:
-        raise RedraftError(
-            f"{name}, line {number}: not UTF-8 ({error.reason}). Save the file as UTF-8."
-        ) from error
+def _lines(stream: IO[str], name: str) -> Iterator[tuple[int, str]]:
+    for number, line in numbered_lines(stream, name, keep_bom=True):
+        yield number, require_decoded(line, f"{name}, line {number}")
