@@ -21,22 +21,22 @@ def inspect(
     verify: Annotated[bool, typer.Option("--verify", help="Check the shards against the manifest.")] = False,
 ) -> None:
     """Show where a corpus's rows went, and some of them."""
+    from redraft import reports
     from redraft.cli.counts import print_counts
     from redraft.corpora.manifest import Corpus
 
     opened = Corpus.open(corpus)
     if verify and (faults := opened.verify()):
         raise RedraftError("\n".join([f"{opened.path} differs from its manifest:", *faults]))
+    page = html and reports.write_corpus_page(opened, html)  # first, as `| head` would end the command early
     tables = [table] if table else list(opened.manifest.tables)
     for name in [name for name in tables if split in opened.table(name).splits] or tables:
         _print_rows(opened, name, split or next(iter(opened.table(name).splits)), 0 if verify else rows)
     print_counts(opened)
     if verify:
         typer.echo(f"All {len(opened.manifest.shards()):,} shards match the manifest.")
-    if html:
-        from redraft.reports import write_corpus_page
-
-        typer.echo(f"The report is in {write_corpus_page(opened, html)}.")
+    if page:
+        typer.echo(f"The report is in {page}.")
 
 
 def _print_rows(corpus: "Corpus", table: str, split: str, count: int) -> None:

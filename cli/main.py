@@ -1,5 +1,6 @@
 """The commands. Each imports its work when it runs, so that `--help` answers at once."""
 
+import io
 import sys
 
 import typer
@@ -31,6 +32,8 @@ for command in init, build, inspect, export, train, tune, correct, evaluate, sco
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that has no Japanese
     try:
         app()
     except (RedraftError, OSError) as error:

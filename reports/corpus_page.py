@@ -32,7 +32,8 @@ def write_corpus_page(corpus: str | Location | Corpus, out: str | Location) -> L
         ),
         length_bins=_labels(statistics.LENGTHS),
         edit_bins=_labels(statistics.EDITS),
-        leaks=rejects.leaks.most_common(),
+        leaks=rejects.leaks,
+        leaking=sorted({key[:2] for key in rejects.leaks}),
         rejects={key: [x | {"text": _text(x)} for x in shown] for key, shown in rejects.examples.items()},
         examples=list(_examples(opened)),
     )
@@ -40,10 +41,8 @@ def write_corpus_page(corpus: str | Location | Corpus, out: str | Location) -> L
 
 def _labels(bins: Sequence[int]) -> list[tuple[str, str]]:
     """Each bin's short name and its full one."""
-    named = [
-        (str(low), f"{low} to {high - 1}" if high > low + 1 else str(low)) for low, high in pairwise(bins)
-    ]
-    return [*named, (f"{bins[-1]}+", f"{bins[-1]} or more")]
+    named = [(str(low), f"{low}–{high - 1}" if high > low + 1 else str(low)) for low, high in pairwise(bins)]
+    return [*named, (f"{bins[-1]}+", f"{bins[-1]}+")]
 
 
 def _text(reject: dict[str, Any]) -> str:

@@ -15,25 +15,11 @@ from numpy.typing import NDArray
 from redraft.corpora.manifest import Corpus
 from redraft.corpora.places import read_bytes
 
-LENGTHS = (
-    0,
-    10,
-    20,
-    40,
-    60,
-    80,
-    120,
-    160,
-    240,
-    320,
-    480,
-    640,
-    1000,
-    2000,
-)  # where each bin begins, in characters
-EDITS = (0, 1, 2, 3, 4, 5, 7, 10, 20, 50)
+# Where each bin begins. Lengths are in characters, and each bin is half as wide again as the last.
+LENGTHS = (0, 12, 18, 27, 40, 60, 90, 135, 200, 300, 450, 670, 1000, 1500, 2250)
+EDITS = (0, 1, 2, 3, 4, 5, 10, 20, 50)
 _REJECTS_SHOWN = 3  # of each reason
-_MATCHED = re.compile(r"(?:matches|like) [^/]+/([^/]+)/.* of (\S+)$", re.DOTALL)
+_MATCHED = re.compile(r"(?:matches|like) ([^/]+)/([^/]+)/")
 
 
 def _zeros(bins: tuple[int, ...]) -> Any:
@@ -106,7 +92,7 @@ def describe_rejects(corpus: Corpus) -> Rejects:
         if len(shown) < _REJECTS_SHOWN and all(x["record"] != reject["record"] for x in shown):
             shown.append(reject)
         if reject["reason"].endswith("leak") and (match := _MATCHED.search(reject["detail"])):
-            found.leaks[table, f"{match[2]} {match[1]}", reject["reason"]] += 1
+            found.leaks[table, f"{match[1]}, {match[2]}", reject["reason"]] += 1
     return found
 
 

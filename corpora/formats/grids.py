@@ -57,4 +57,6 @@ def under_header(name: str, header: Sequence[Any], rows: Iterable[Row], wanted: 
                 Origin(name, number), "too many cells", detail, orjson.dumps(cells, default=repr).decode()
             )
         else:
-            yield Origin(name, number), dict.fromkeys(names) | dict(zip(names, cells, strict=False))
+            # Nobody sees a space at a cell's edge, and it would count as an edit.
+            trimmed = (cell.strip(" ") if isinstance(cell, str) else cell for cell in cells)
+            yield Origin(name, number), dict.fromkeys(names) | dict(zip(names, trimmed, strict=False))

@@ -41,11 +41,11 @@ def _side_by_side(files: Sequence[File]) -> Iterator[_Line]:
                 f"{files[0].name} has {counts[0]:,} lines, but {files[other].name} has {counts[other]:,}. "
                 "A blank line counts, also at the end."
             )
-        yield number, [line.strip() for _, line in lines]
+        yield number, [line.strip(" \t\n") for _, line in lines]
 
 
 def _pair(files: Sequence[File], number: int, texts: list[str]) -> Item:
-    if not any(texts):
+    if not "".join(texts).strip():
         return _BLANK
     origin = Origin(files[0].name, number)
     try:

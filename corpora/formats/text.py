@@ -35,7 +35,7 @@ def read(piece: Piece, reading: Reading) -> Iterator[Item]:
     for number, line in paragraphs:
         if line.strip():
             try:
-                yield Document(Origin(piece.file.name, number), None, check_decoded(line).strip())
+                yield Document(Origin(piece.file.name, number), None, check_decoded(line).strip(" \t\n"))
             except BadRecord as error:
                 yield rejected(Origin(piece.file.name, number), error, line)
 

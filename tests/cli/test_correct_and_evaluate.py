@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import subprocess
 
 import pytest
 import torch
@@ -14,6 +15,7 @@ from redraft.training.evaluation import evaluate
 from redraft.training.events import StageEnded, Tuned
 from redraft.training.tuning import search_bias, tune
 from tests.notation import essay, write_lines
+from tests.servers import BIN
 
 CORPUS = "clean: {duplicates: false, leaks: false}\nsources: {e: {format: bea, language: en, files: {train: a.json, validation: b.json, test: c.json}, views: {document: , sentence: }}}"
 TRAINING = """
@@ -112,3 +114,11 @@ def test_the_commands(trained, redraft, tmp_path):
     assert re.search(r"errant by document.*\n.* 1\.0000 .*\n.*\nunchanged source", table)
     assert "gleu by sentence" in table
     assert "bootstrap p" in table
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_file_from_windows_is_corrected_in_its_own_encoding(trained, tmp_path, encoding):
+    text = "\ufeffOnce we ran. It is fun.\r\n\r\n"
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    printed = subprocess.check_output([BIN / "redraft", "correct", trained[0].path, tmp_path / "a.txt"])
+    assert printed == text.replace("is", "was").encode(encoding)

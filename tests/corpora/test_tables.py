@@ -181,7 +181,7 @@ def test_plain_text_by_line_wrapped_or_in_a_column(tmp_path):
 
 
 CELLS = st.lists(st.sampled_from(["a", " ", '"', ",", ";", "\t", "\n", "雨", "\u2028"]), max_size=5).map(
-    lambda x: "".join(x) + "z"
+    lambda x: "".join(x).lstrip(" ") + "z"
 )
 
 

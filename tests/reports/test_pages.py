@@ -102,7 +102,7 @@ def test_a_corpus_stays_text_and_can_be_searched(corpus, tmp_path, visit):
     page.get_by_role("searchbox").fill("")
     page.get_by_label("Filter").select_option("w-ci")
     expect(shown.locator("ins")).to_have_text(["しかし、", "また、"])
-    expect(page.locator("#leakage ~ .scroll").first).to_contain_text("e-document test")
+    expect(page.locator("#leakage ~ .scroll").first).to_contain_text("e, test")
 
 
 def test_models_are_compared_sentence_by_sentence(corpus, tmp_path, visit):
