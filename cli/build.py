@@ -1,5 +1,6 @@
 """`redraft build`."""
 
+import signal
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -35,6 +36,9 @@ def build(
     from redraft.corpora.settings import parse_overrides
     from redraft.pipelines.runners import DryRun
 
+    signal.signal(
+        signal.SIGTERM, signal.default_int_handler
+    )  # so that workers and cluster jobs are ended too
     overrides = parse_overrides(assignments or ())
     try:
         if list_sources:

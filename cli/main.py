@@ -37,7 +37,9 @@ def main() -> None:
     try:
         app()
     except (RedraftError, OSError) as error:
-        sys.exit(f"error: {error}")
+        # A bucket's library gives the bare path, and leaves the cause to the error's class.
+        bare = isinstance(error, OSError) and not error.strerror and type(error) is not OSError
+        sys.exit(f"error: {type(error).__name__}: {error}" if bare else f"error: {error}")
     except ModuleNotFoundError as error:
         if error.name not in EXTRAS:
             raise

@@ -19,7 +19,7 @@ def annotated_document(
 ) -> Document:
     """A document with each annotator's usable edits, and a reason for every other edit. `fit` mends their spacing."""
     if not check_length(text).strip():
-        raise BadRecord("empty text")
+        raise BadRecord("empty text", "the source is empty")
     left_out = list(unused)
     annotations = {}
     for annotator, edits in recorded.items():

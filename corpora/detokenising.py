@@ -9,8 +9,8 @@ _TOKEN = re.compile(r"( *)(\S+)|\n")
 _CLOSES = re.compile(r"[.,;:!?%)\]}…”’]+|n['’]t|['’](?:s|m|d|ll|re|ve)", re.IGNORECASE)
 _OPENS = frozenset("([{$£€“‘")
 _UNSPACED = re.compile(f"[{UNSPACED}\u3001-\u303f\uff01-\uff65]")
-_TREEBANK_QUOTES = {"``": True, "''": False}  # whether each opens
-_MARK = re.compile(r"[,.!?](?!\S)")
+_TREEBANK = {"``": "“", "''": "”", "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
+_MARK = re.compile(r"[,.!?](?!\S)|[。、]")
 
 
 def detokenisations(text: str) -> list[Edit]:
@@ -21,18 +21,17 @@ def detokenisations(text: str) -> list[Edit]:
         if not (token := match[2]):
             previous, was_opening, open_quotes = "", False, set()
             continue
-        opens, closes = token in _OPENS, bool(_CLOSES.fullmatch(token))
-        if token in _TREEBANK_QUOTES:
-            opens, closes = _TREEBANK_QUOTES[token], not _TREEBANK_QUOTES[token]
-        elif token == "'" and token not in open_quotes and previous.endswith("s"):
+        mark = _TREEBANK.get(token, token)
+        opens, closes = mark in _OPENS, bool(_CLOSES.fullmatch(mark))
+        if token == "'" and token not in open_quotes and previous.endswith("s"):
             closes = True  # the parents' house
         elif token in ('"', "'"):
             open_quotes ^= {token}
             opens, closes = token in open_quotes, token not in open_quotes
         if match[1] and previous and (was_opening or closes or _UNSPACED.search(previous[-1] + token[0])):
             edits.append(Edit(*match.span(1), ""))
-        if token in _TREEBANK_QUOTES:
-            edits.append(Edit(*match.span(2), '"'))
+        if token in _TREEBANK:
+            edits.append(Edit(*match.span(2), '"' if mark in "“”" else mark))
         previous, was_opening = token, opens
     return edits
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from redraft.corpora.documents import Document, Level, Origin
 from redraft.corpora.edits import Edit, in_order, trim_whitespace
+from redraft.corpora.errors import RedraftError
 from redraft.corpora.examples import Example, row_id
 from redraft.corpora.joins import is_join
 from redraft.corpora.manifest import Corpus
@@ -34,7 +35,7 @@ def read_documents(corpus: Corpus, table: str, split: str, level: Level) -> Iter
         if level == "sentence" and own == "document":
             yield cut_segment(rows)
         elif level != own:
-            yield [[_join(list(sentences)) for _, sentences in groupby(rows, itemgetter("annotator"))]]
+            yield [_join_all(rows)]
         else:
             yield _by_position(rows)
 
@@ -58,6 +59,17 @@ def _cut(row: Row) -> Iterator[Row]:
                 example.source, example.target, list(example.edits), example.source_gap, example.target_gap
             )
             yield _derive(row, name, example.position, sentence)
+
+
+def _join_all(rows: list[Row]) -> Segment:
+    """An annotator who lacks one of the sentences is absent."""
+    count = len({row["position"] for row in rows})
+    annotators = [list(own) for _, own in groupby(rows, itemgetter("annotator"))]
+    if not (whole := [_join(own) for own in annotators if len(own) == count]):
+        raise RedraftError(
+            f"{rows[0]['doc_id']}: no annotator has all its sentences, so it can be given only by sentence."
+        )
+    return whole
 
 
 def _join(rows: list[Row]) -> Row:

@@ -49,6 +49,7 @@ class _Lease:
         for _ in range(_MISSED_BEATS if seen else 0):
             time.sleep(BEAT_SECONDS)
             if not (now := self._read()):
+                seen = ""
                 break
             if now != seen:
                 raise Busy(self._refusal)

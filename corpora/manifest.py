@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from pydantic import AfterValidator, BaseModel
 
 from redraft.corpora.errors import RedraftError, unknown
-from redraft.corpora.places import Location, at_once, files_under, local_copy, locate, name_in, sha256
+from redraft.corpora.places import Location, at_once, files_under, locate, name_in, read_bytes, sha256
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -28,9 +28,8 @@ def _check_inner(path: str) -> str:
 InnerPath = Annotated[str, AfterValidator(_check_inner)]
 
 
-def read_parquet(path: Location, columns: Sequence[str] | None = None) -> pa.Table:
-    with local_copy(path) as local, pq.ParquetFile(local) as file:
-        return file.read(columns, use_threads=False)
+def parse_parquet(content: bytes, columns: Sequence[str] | None = None) -> pa.Table:
+    return pq.ParquetFile(pa.BufferReader(content)).read(columns, use_threads=False)
 
 
 class Counts(BaseModel):
@@ -169,10 +168,16 @@ class Corpus:
 
     def read(self, shard: Shard, columns: Sequence[str] | None = None) -> pa.Table:
         """One shard, whole; a shard holds a few megabytes of text."""
+        path = self.path / shard.path
         try:
-            return read_parquet(self.path / shard.path, columns)
-        except (OSError, pa.ArrowException) as error:
-            raise RedraftError(f"{self.path / shard.path}: cannot read this shard: {error}") from error
+            content = read_bytes(path)
+        except OSError as error:
+            raise RedraftError(f"{path}: cannot read this shard: {error}") from error
+        if hashlib.sha256(content).hexdigest() != shard.sha256:
+            raise RedraftError(
+                f"{path}: this shard is damaged, or the corpus has been rebuilt since it was opened."
+            )
+        return parse_parquet(content, columns)
 
     def rows(self, table: str, split: str, columns: Sequence[str] | None = None) -> Iterator[dict[str, Any]]:
         """The rows of a split, in order."""

@@ -24,7 +24,9 @@ else:  # a machine that reads no bucket need not load, or have, the libraries fo
 T = TypeVar("T")
 U = TypeVar("U")
 
-_URL = re.compile(r"([a-z][a-z0-9+]+):/+(.*)", re.IGNORECASE | re.DOTALL)  # `Path` makes one slash of the two
+_URL = re.compile(
+    r"([a-z][a-z0-9+]+):(?:/+|$)(.*)", re.IGNORECASE | re.DOTALL
+)  # `Path` makes one slash of the two
 _EXTRAS = {"gs": "gcp", "s3": "s3"}
 _REQUESTS_AT_ONCE = 16
 
@@ -40,8 +42,10 @@ def locate(given: str | Location) -> Location:
     if not (url := _URL.fullmatch(str(given))):
         return Path(given)
     scheme = url[1].lower()
-    if scheme not in _EXTRAS:
-        raise RedraftError(f"{scheme}://{url[2]}: expected a local path, or one under gs:// or s3://.")
+    if scheme not in _EXTRAS or not url[2]:
+        raise RedraftError(
+            f"{scheme}://{url[2]}: expected a local path, or one in a bucket, under gs:// or s3://."
+        )
     try:
         from upath import UPath
 

@@ -1,8 +1,11 @@
 """Worker processes for text work on this machine."""
 
 import gc
+import os
 import signal
 import sys
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
@@ -29,7 +32,9 @@ def count_workers(asked: int | None, work: int, work_per_worker: int) -> int:
 @contextmanager
 def process_pool(workers: int) -> Iterator[Executor]:
     """loky starts clean processes without running the caller's main module again, and sees one die."""
-    pool = loky.ProcessPoolExecutor(workers, initializer=_prepare_worker, env=_ONE_THREAD)
+    pool = loky.ProcessPoolExecutor(
+        workers, initializer=_prepare_worker, initargs=[os.getpid()], env=_ONE_THREAD
+    )
     try:
         yield pool
     except loky.BrokenProcessPool as error:
@@ -53,7 +58,14 @@ def map_in_order(function: Callable[[T], U], items: Iterable[T], workers: int) -
             yield future.result()
 
 
-def _prepare_worker() -> None:
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def _prepare_worker(parent: int) -> None:
+    threading.Thread(target=_end_with, args=[parent], daemon=True).start()  # even if that is killed
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent, which ends the workers
     sys.modules.setdefault("torch", None)  # type: ignore[arg-type]  # spaCy would import it, to no purpose
     gc.set_threshold(200_000)  # the work makes millions of tuples without cycles

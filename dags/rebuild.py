@@ -6,6 +6,7 @@ names, so Airflow's own environment needs neither Beam nor torch. A task that is
 
 import json
 import os
+import re
 import shlex
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -32,7 +33,9 @@ PARAMS = {
     "beam_options": _optional("array", "Such as --runner=DataflowRunner.", items={"type": "string"}),
     "train_recipe": _optional("string", "A training recipe. Without one, nothing is trained."),
     "train_set": _optional("object", "Its values, by dotted key."),
-    "run": Param("out/run", type="string", description="The run folder."),
+    "run": _optional(
+        "string", "The run folder. By default each run of the DAG has its own, beside the corpus."
+    ),
     "evaluate_table": _optional("string", "A table to evaluate the run on."),
     "evaluate_split": Param("test", type="string"),
 }
@@ -78,6 +81,11 @@ def _build(params: Params, *options: str) -> str:
     )
 
 
+def _run(params: Params, run_id: str | None) -> str:
+    name = re.sub(r"[^\w.-]", "_", run_id or "")
+    return str(params["run"] or f"{params['out'].rstrip('/')}-runs/{name}")
+
+
 @dag(
     schedule=None,
     max_active_runs=1,
@@ -103,19 +111,19 @@ def redraft_rebuild() -> None:
         _redraft("inspect", "--verify", "--", params["out"])
 
     @task
-    def train(params: Any = None) -> None:
+    def train(params: Any = None, run_id: str | None = None) -> None:
         if not params["train_recipe"]:
             raise AirflowSkipException("no train_recipe")
-        places = f"--corpus={params['out']}", f"--out={params['run']}"
+        places = f"--corpus={params['out']}", f"--out={_run(params, run_id)}"
         _redraft("train", *places, *_assignments(params["train_set"]), "--", params["train_recipe"])
 
     @task(trigger_rule="none_failed")
-    def evaluate(params: Any = None) -> Any:
+    def evaluate(params: Any = None, run_id: str | None = None) -> Any:
         if not params["evaluate_table"]:
             raise AirflowSkipException("no evaluate_table")
         table = f"--table={params['evaluate_table']}", f"--split={params['evaluate_split']}"
         return json.loads(
-            _redraft("evaluate", f"--corpus={params['out']}", *table, "--json", "--", params["run"])
+            _redraft("evaluate", f"--corpus={params['out']}", *table, "--json", "--", _run(params, run_id))
         )
 
     extract.expand(source=sources()) >> select_and_publish() >> verify() >> train() >> evaluate()

@@ -14,9 +14,9 @@ from redraft.pipelines.chunks import Chunk, plan_chunks
 from redraft.pipelines.extract import extract
 from redraft.pipelines.folder import PRIVATE, claim, commit, is_intact
 from redraft.pipelines.provenance import Provenance
-from redraft.pipelines.publish import is_published, publish
+from redraft.pipelines.publish import Publication, publish
 from redraft.pipelines.recipe import Recipe
-from redraft.pipelines.runners import Progress, Runner, is_dataflow, start_runner
+from redraft.pipelines.runners import Progress, Runner, is_dataflow, is_dry_run, start_runner
 from redraft.pipelines.select import select
 from redraft.pipelines.summary import summarise, summarise_sources
 from redraft.pipelines.workspace import Workspace
@@ -42,25 +42,21 @@ def build(
     missing = [name for name in whole.sources if name not in plan.sources]
     with claim(folder) as check_lock:
         provenance = Provenance.of(plan, folder / PRIVATE, progress)
-        if (folder / MANIFEST).exists():
+        if (folder / MANIFEST).exists() and not is_dry_run(beam_options):
             old = Corpus.open(out)
-            if (
-                old.manifest.build_key == provenance.key
-                and old.manifest.missing == missing
-                and is_intact(old)
-            ):
+            if (old.manifest.build_key, old.manifest.missing) == (provenance.key, missing) and is_intact(old):
                 return old
-        workspace = Workspace(folder / PRIVATE, provenance.source_keys)
+        workspace = Workspace(folder / PRIVATE, provenance.source_keys, provenance.key)
         with _extracted(plan, provenance, workspace, workers, beam_options, progress) as (runner, sources):
             runner.run("select", partial(select, workspace=workspace), [plan])
-            parts = workspace.staged_parts(plan)
-            sound = at_once(partial(is_published, workspace=workspace), parts)
-            changed = [staged for staged, is_sound in zip(parts, sound, strict=True) if not is_sound]
+            parts = at_once(partial(Publication.of, workspace=workspace), workspace.staged_parts(plan))
+            done = at_once(Publication.is_done, parts)
+            changed = [part for part, is_done in zip(parts, done, strict=True) if not is_done]
             runner.run("publish", partial(publish, workspace=workspace), changed)
         manifest, stored = summarise(plan, missing, sources, parts, provenance, workspace)
         check_lock()
         commit(folder, manifest, stored)
-        workspace.prune(parts)
+        workspace.prune({part.stem for part in parts})
     return Corpus.open(out)
 
 
@@ -79,7 +75,7 @@ def extract_source(
         raise RedraftError(unknown("source", source, plan.sources))
     plan = plan.model_copy(update={"sources": {source: plan.sources[source]}})
     provenance = Provenance.of(plan, folder / PRIVATE, progress)
-    workspace = Workspace(folder / PRIVATE, provenance.source_keys)
+    workspace = Workspace(folder / PRIVATE, provenance.source_keys, provenance.key)
     with (
         workspace.extracting(provenance.source_keys[source]),
         _extracted(plan, provenance, workspace, workers, beam_options, progress) as (_, sources),
@@ -123,6 +119,18 @@ def _extracted(
     if beam_options:
         unread = workspace.within_reach(unread)
     workers = min(count_workers(workers, sum(chunk.size for chunk in chunks), _BYTES_PER_WORKER), len(chunks))
-    with start_runner(workers, beam_options, progress) as runner:
-        runner.run("extract", partial(extract, recipe=plan, workspace=workspace), unread, workspace.mark_read)
-        yield runner, summarise_sources(plan, chunks, provenance, workspace)
+
+    def mark_read(share: Sequence[Chunk]) -> None:
+        if edited := provenance.edited({piece.file.name for chunk in share for piece in chunk.pieces}):
+            raise RedraftError(f"{edited[0]}: it changed while it was being read. Build again.")
+        workspace.mark_read(share)
+
+    try:
+        with start_runner(workers, beam_options, progress) as runner:
+            runner.run("extract", partial(extract, recipe=plan, workspace=workspace), unread, mark_read)
+            yield runner, summarise_sources(plan, chunks, provenance, workspace)
+    except Exception:
+        for name, inputs in provenance.inputs.items():
+            if provenance.edited({file.name for files in inputs.files.values() for file in files}):
+                workspace.forget(provenance.source_keys[name])  # its rows are not those of the hashed files
+        raise

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from redraft.corpora.bounds import read_bounds
+from redraft.corpora.bounds import parse_bounds
+from redraft.corpora.errors import RedraftError
 from redraft.corpora.formats import FORMATS
+from redraft.corpora.formats.files import lines_of
 from redraft.corpora.formats.pieces import PIECE_BYTES, Piece
 from redraft.corpora.places import at_once
 from redraft.pipelines.inputs import Inputs, find_inputs
@@ -33,7 +35,10 @@ def plan_chunks(name: str, source: Source, inputs: Inputs | None = None) -> list
         root = "".join(f"{names[0]}/" for names in takewhile(lambda names: len(set(names)) == 1, folders))
         cut = at_once(lambda file: list(layout.split(file, source)) or [Piece(file, 0)], files)
         if split in inputs.bounds:
-            bounds = tuple(read_bounds(inputs.bounds[split].path))
+            table = inputs.bounds[split]._replace(encoding=source.encoding)
+            bounds = tuple(parse_bounds([line.strip("\n") for _, line in lines_of(table)], table.name))
+            if not bounds:
+                raise RedraftError(f"{table.name}: it lists no documents.")
             cut[0] = [piece._replace(bounds=bounds) for piece in cut[0]]
         if layout.read_together:  # only the first file is shared out
             groups = [

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from redraft.corpora.fingerprints import FINGERPRINT, Fingerprints, earlier_matches
-from redraft.corpora.manifest import read_parquet
+from redraft.corpora.manifest import parse_parquet
 from redraft.pipelines.keys import OWNERS, PRINTS, load_array
 from redraft.pipelines.recipe import Cleaning
-from redraft.pipelines.shards import STAGED, part_file
+from redraft.pipelines.shards import STAGED, read_part
 from redraft.pipelines.workspace import Staged, Workspace
 
 
@@ -68,10 +68,10 @@ def _matches(
         found.owners(matched), found.owners(partners[matched]), similarity[matched].tolist(), strict=True
     ):
         if other != of_part:
-            path = part_file(
-                workspace.staged(parts[other].part.source, parts[other].view), parts[other].part, STAGED
-            )
-            ids, of_part, table_of_part = read_parquet(path, ["id"])["id"], other, parts[other].table
+            of_part, (view, receipt), table_of_part = other, parts[other], parts[other].table
+            ids = parse_parquet(
+                read_part(workspace.staged(receipt.part.source, view), receipt.part, STAGED), ["id"]
+            )["id"]
         match = f"{ids[row].as_py()} of {table_of_part}"
         drop = (
             Drop(kind, f"matches {match}")

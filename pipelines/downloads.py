@@ -24,11 +24,19 @@ def download(url: str, progress: Progress) -> Path:
     pooch.get_logger().setLevel(logging.WARNING)
     downloader = pooch.HTTPDownloader(progressbar=_Bar(f"download {name} (kB)", progress), chunk_size=1 << 18)
     try:
-        return Path(pooch.retrieve(url, None, name, folder, downloader=downloader))
+        path = Path(pooch.retrieve(url, None, name, folder, downloader=downloader))
     except OSError as error:  # which those of `requests` are
         raise RedraftError(
             f"{url}: the download failed: {error}. Try again, or fetch it yourself and give its path in the recipe."
         ) from error
+    with path.open("rb") as file:
+        is_page = file.read(200).lstrip().lower().startswith((b"<!doctype html", b"<html"))
+    if is_page:
+        path.unlink()
+        raise RedraftError(
+            f"{url}: this is a web page, perhaps to log in, and not the file. Give the file's own address."
+        )
+    return path
 
 
 def from_hub(pattern: str) -> tuple[str, Path, str]:

@@ -46,16 +46,18 @@ def commit(folder: Location, manifest: Manifest, stored: Mapping[str, Location])
     write_bytes(folder / _UNFINISHED, manifest.model_dump_json(indent=1).encode())
     write_bytes(folder / CARD, data_card(manifest).encode())
     at_once(lambda name: _link(stored[name], folder / name), stored)
-    move(folder / _UNFINISHED, folder / MANIFEST)
     write_bytes(folder / _STAMPS, _stamps(folder, manifest))
+    move(folder / _UNFINISHED, folder / MANIFEST)
 
 
 def is_intact(corpus: Corpus) -> bool:
-    """The shards are read only if one has been touched since the build."""
-    with contextlib.suppress(FileNotFoundError):
-        if read_bytes(corpus.path / _STAMPS) == _stamps(corpus.path, corpus.manifest):
-            return True
-    return not corpus.verify()
+    """Whether no file has been touched since the build. Only a copy without the stamps must be read to tell."""
+    if not (corpus.path / _STAMPS).exists():
+        return not corpus.verify()
+    try:
+        return read_bytes(corpus.path / _STAMPS) == _stamps(corpus.path, corpus.manifest)
+    except FileNotFoundError:
+        return False
 
 
 def _stamps(folder: Location, manifest: Manifest) -> bytes:

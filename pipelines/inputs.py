@@ -16,6 +16,7 @@ from redraft.pipelines.recipe import Source
 from redraft.pipelines.runners import Progress
 
 _ARCHIVE = re.compile(rf"(?:{'|'.join(map(re.escape, SUFFIXES))})(?=/|$)", re.IGNORECASE)
+_SOURCE = re.compile(r"(?<![a-z])(src|source|orig)(\.(txt|gz|bz2|xz|zst))*$", re.IGNORECASE)
 _WEB = re.compile(r"(https?://[^/?#]+)([^?#]*)(.*)", re.IGNORECASE)
 
 
@@ -32,9 +33,10 @@ def find_inputs(name: str, source: Source, progress: Progress = lambda job, done
     for key, patterns in source.files.items():
         where = f"sources.{name}.files.{key}"
         files = finder.find(patterns, where)
-        if source.format == "parallel" and (len(finder.find(patterns[:1], where)) > 1 or len(files) < 2):
+        if source.format == "parallel" and not _is_one_set(finder.find(patterns[:1], where), files):
             raise RedraftError(
-                f"{where}: list one source file first, and then its references: [a.src, a.ref*]."
+                f"{where}: list one source file first, then its references: [a.src, a.ref*]. "
+                "Another set is another source."
             )
         inputs.files[key] = [file._replace(encoding=source.encoding) for file in files]
         if key in source.bounds:
@@ -51,6 +53,12 @@ def find_inputs(name: str, source: Source, progress: Progress = lambda job, done
         at_once(check_not_pointer, files)
     inputs.downloads = list(finder.downloads.values())
     return inputs
+
+
+def _is_one_set(first: list[File], files: list[File]) -> bool:
+    """Two sets of equal length would otherwise pass for references of one another."""
+    named_as_source = [file for file in files[1:] if _SOURCE.search(file.path.name)]
+    return len(first) == 1 < len(files) and not named_as_source
 
 
 @dataclass
@@ -94,7 +102,7 @@ class _Finder:
             try:
                 unpack(archive, folder)
             except RedraftError:
-                if archive.name in self.downloads:  # it may be a login page, which must not stay in the cache
+                if archive.name in self.downloads:  # the next try must fetch it anew
                     archive.path.unlink()
                 raise
         if not (members := _within(archive.name, folder, pattern)):

@@ -14,6 +14,7 @@ from redraft.pipelines.shards import REJECTS, count, part_file, write_rejects
 from redraft.pipelines.workspace import Workspace, save_receipt
 
 _SAMPLE = 200
+_KIND_ADVICE = ". A table's extension tells its kind; to read any file as CSV, set `delimiter`."
 
 
 class Intake(BaseModel):
@@ -66,6 +67,7 @@ def check_files(files: Sequence[str], intakes: Sequence[Intake], layout: str, me
             raise RedraftError(
                 f"{file}: {faulty[file]:,} of {faulty[file] + good:,} records cannot be read as {layout}. "
                 f"The first is {first_fault[file]}"
+                + (_KIND_ADVICE if layout == "pairs" and "not JSON" in first_fault[file] else "")
             )
         if not good:
             raise RedraftError(f"{file}: no {layout} records were found in it.")

@@ -14,11 +14,10 @@ from redraft.corpora.examples import Example
 from redraft.corpora.fingerprints import LONG, fingerprint
 from redraft.corpora.places import (
     Location,
-    read_bytes,
 )
 from redraft.corpora.sampling import rank
 from redraft.pipelines.batches import Batch, Part
-from redraft.pipelines.shards import part_file
+from redraft.pipelines.shards import part_file, read_part
 
 KEYS, PRINTS, OWNERS = ".keys.npy", ".prints.npy", ".owners.npy"
 # A row's `head` is the first row of its document or paragraph. Those of one head are dropped together.
@@ -54,10 +53,11 @@ def _texts(head: Example, language: str) -> Iterator[str]:
     if not document.annotations and not document.rows:
         yield from (head.target, head.source)
         return
-    for text in (
-        document.text,
-        *(apply_edits(document.text, edits) for edits in document.annotations.values()),
-    ):
+    texts = document.text, *(apply_edits(document.text, edits) for edits in document.annotations.values())
+    if len(document.text) <= LONG[language]:
+        # Short pairs that differ only in a comma, a capital or their correction each teach something.
+        yield f"{rank(0, repr(texts)):x}"
+    for text in texts:
         yield text
         yield from (line for line in text.split("\n") if len(line) > LONG[language])
 
@@ -68,5 +68,5 @@ def save_array(folder: Location, part: Part, suffix: str, array: NDArray[Any]) -
 
 
 def load_array(folder: Location, part: Part, suffix: str) -> NDArray[Any]:
-    array: NDArray[Any] = np.load(io.BytesIO(read_bytes(part_file(folder, part, suffix))), allow_pickle=False)
+    array: NDArray[Any] = np.load(io.BytesIO(read_part(folder, part, suffix)), allow_pickle=False)
     return array

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -39,11 +40,13 @@ class Provenance:
     files: dict[str, InputFile]  # the inputs and the lexicons, by name
     source_keys: dict[str, str]
     key: str
+    stamps: dict[File, str]  # from before the files were hashed
 
     @classmethod
     def of(cls, recipe: Recipe, workspace: Location, progress: Progress) -> "Provenance":
         inputs = {name: find_inputs(name, source, progress) for name, source in recipe.sources.items()}
         files: dict[str, InputFile] = {}
+        stamps: dict[File, str] = {}
         keys = {}
         for name, source in recipe.sources.items():
             lexicon = source.views.ci and source.views.ci.lexicon
@@ -54,24 +57,33 @@ class Provenance:
                 *found.downloads,
                 *([File.at(locate(lexicon))] if lexicon else []),
             ]
-            hashed = _hash(own, workspace / "hashes" / name)
+            stamps |= zip(own, at_once(lambda file: stamp(file.path), own), strict=True)
+            hashed = _hash(own, stamps, workspace / "hashes" / name)
             files |= {file.path: file for file in hashed}
             # Limits and cleaning are applied after extraction, so changing them reads no input again.
             settings = source.model_dump(
                 exclude={"licence": True, "views": {view: {"limit"} for view in source.views.chosen()}}
             )
             keys[name] = digest(name, settings, recipe.seed, recipe.switches, hashed, versions())
-        return cls(inputs, files, keys, digest(recipe.model_dump(), keys))
+        return cls(inputs, files, keys, digest(recipe.model_dump(), keys), stamps)
+
+    def edited(self, names: Collection[str]) -> list[str]:
+        """Those of the files that have changed since they were hashed."""
+        files = [file for file in self.stamps if file.name in names]
+        changed = at_once(lambda file: file.path.exists() and stamp(file.path) != self.stamps[file], files)
+        return [file.name for file, is_changed in zip(files, changed, strict=True) if is_changed]
 
 
-def _hash(files: list[File], memo: Location) -> list[InputFile]:
+def _hash(files: list[File], stamps: dict[File, str], memo: Location) -> list[InputFile]:
     """`memo` remembers the hashes of files that have not changed."""
     known = json.loads(read_bytes(memo)) if memo.exists() else {}
+    keys = [digest(file.name, stamps[file]) for file in files]
 
-    def describe(file: File) -> tuple[str, InputFile]:
-        key = digest(file.name, stamp(file.path))
-        return key, InputFile(path=file.name, size=file.size, sha256=known.get(key) or sha256(file.path))
+    def describe(i: int) -> InputFile:
+        return InputFile(
+            path=files[i].name, size=files[i].size, sha256=known.get(keys[i]) or sha256(files[i].path)
+        )
 
-    found = at_once(describe, files)
-    write_bytes(memo, json.dumps({key: file.sha256 for key, file in found}).encode())
-    return [file for _, file in found]
+    found = at_once(describe, range(len(files)))
+    write_bytes(memo, json.dumps({key: file.sha256 for key, file in zip(keys, found, strict=True)}).encode())
+    return found

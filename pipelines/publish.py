@@ -1,9 +1,10 @@
 """The third job: apply the verdicts, and write the final shards and rejects."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import apache_beam as beam
 import orjson
@@ -12,10 +13,8 @@ import pyarrow as pa
 from redraft.corpora.atomic import replacing, write_bytes
 from redraft.corpora.documents import Origin, Reject
 from redraft.corpora.examples import SCHEMA
-from redraft.corpora.manifest import Counts, Shard, TableSplit, read_parquet
-from redraft.corpora.places import (
-    sha256,
-)
+from redraft.corpora.manifest import Counts, Shard, TableSplit, parse_parquet
+from redraft.corpora.places import Location, sha256
 from redraft.pipelines.keys import load_array
 from redraft.pipelines.provenance import digest
 from redraft.pipelines.select import DROPPED, DROPS, KEEP, SKIPS, VERDICTS
@@ -27,72 +26,79 @@ from redraft.pipelines.shards import (
     STORED,
     format_rejects,
     part_file,
+    read_part,
     write_table,
 )
-from redraft.pipelines.workspace import Staged, Workspace, load_receipt, save_receipt
+from redraft.pipelines.workspace import Staged, Workspace
 
 
 class Published(TableSplit):
-    key: str  # of all that the files depend on
+    hashes: dict[str, str]  # of its files, by suffix
 
 
-def publish(pipeline: Any, parts: Sequence[Staged], workspace: Workspace) -> None:
-    pipeline | beam.Create(parts) | "Publish shards" >> beam.Map(_publish_part, workspace)
+class Publication(NamedTuple):
+    """A part with its verdicts. Its files are named for all that they depend on, so builds cannot mix them up."""
+
+    staged: Staged
+    stem: Location
+
+    @classmethod
+    def of(cls, staged: Staged, workspace: Workspace) -> "Publication":
+        verdicts = (read_part(workspace.judged(staged.table), staged.part, x) for x in (VERDICTS, DROPS))
+        key = digest(workspace.keys[staged.part.source], *(hashlib.sha256(x).hexdigest() for x in verdicts))
+        return cls(staged, part_file(workspace.published(staged.table), staged.part, f"-{key}"))
+
+    def file(self, suffix: str) -> Location:
+        return self.stem.with_name(self.stem.name + suffix)
+
+    def receipt(self) -> Published:
+        return Published.model_validate_json(self.file(RECEIPT).read_bytes())
+
+    def is_done(self) -> bool:
+        """Whether an earlier build made it, and its files are sound."""
+        try:
+            return all(
+                sha256(self.file(suffix)) == expected for suffix, expected in self.receipt().hashes.items()
+            )
+        except FileNotFoundError:
+            return False
 
 
-def is_published(staged: Staged, workspace: Workspace) -> bool:
-    """Whether an earlier build made this part from the same rows and verdicts, and its files are sound."""
-    folder, part = workspace.published(staged.table), staged.part
-    if not part_file(folder, part, RECEIPT).exists():
-        return False
-    done, shard = load_receipt(Published, folder, part), part_file(folder, part, STORED)
-    has_rejects = not done.counts.rejected or part_file(folder, part, REJECTS).exists()
-    return (
-        done.key == _key(staged, workspace)
-        and has_rejects
-        and all(shard.exists() and sha256(shard) == listed.sha256 for listed in done.shards)
-    )
+def publish(pipeline: Any, parts: Sequence[Publication], workspace: Workspace) -> None:
+    pipeline | beam.Create(parts) | "Publish shards" >> beam.Map(lambda part: _publish_part(part, workspace))
 
 
-def _key(staged: Staged, workspace: Workspace) -> str:
-    folder = workspace.staged(staged.part.source, staged.view)
-    return digest(
-        workspace.keys[staged.part.source],
-        *(sha256(part_file(folder, staged.part, x)) for x in (VERDICTS, DROPS)),
-    )
-
-
-def _publish_part(staged: Staged, workspace: Workspace) -> None:
-    part, receipt = staged.part, staged.receipt
-    source, folder = workspace.staged(part.source, staged.view), workspace.published(staged.table)
-    part_file(folder, part, RECEIPT).unlink(missing_ok=True)  # it must never vouch for half-replaced files
-    verdicts = load_array(source, part, VERDICTS)
+def _publish_part(publication: Publication, workspace: Workspace) -> None:
+    staged = publication.staged
+    part, before = staged.part, staged.receipt.counts
+    source, judged = workspace.staged(part.source, staged.view), workspace.judged(staged.table)
+    verdicts = load_array(judged, part, VERDICTS)
     needs_rows = (verdicts == KEEP).any() or (verdicts == DROPPED).any()
-    rows = read_parquet(part_file(source, part, STAGED)) if needs_rows else None
-    shards = []
-    if rows is not None and (verdicts == KEEP).any():
-        kept = rows.filter(verdicts == KEEP).cast(SCHEMA)
-        name = part_file(Path(staged.table), part, SHARD).as_posix()
-        with replacing(part_file(folder, part, STORED)) as scratch:
-            write_table(scratch, kept)
-            shards.append(Shard(path=name, rows=len(kept), sha256=sha256(scratch)))
-    reasons = orjson.loads(part_file(source, part, DROPS).read_bytes())
-    dropped = _rejects(rows.filter(verdicts == DROPPED), reasons, part.root) if rows and reasons else []
-    faulty = part_file(source, part, REJECTS).read_bytes() if receipt.counts.rejected else b""
-    if faulty or dropped:
-        write_bytes(part_file(folder, part, REJECTS), faulty + format_rejects(dropped))
+    rows = parse_parquet(read_part(source, part, STAGED)) if needs_rows else SCHEMA.empty_table()
+    shards, hashes = [], {}
+    if kept := int((verdicts == KEEP).sum()):
+        with replacing(publication.file(STORED)) as scratch:
+            write_table(scratch, rows.filter(verdicts == KEEP).cast(SCHEMA))
+            hashes[STORED] = sha256(scratch)
+        shards.append(
+            Shard(
+                path=part_file(Path(staged.table), part, SHARD).as_posix(), rows=kept, sha256=hashes[STORED]
+            )
+        )
+    reasons = orjson.loads(read_part(judged, part, DROPS))
+    dropped = _rejects(rows.filter(verdicts == DROPPED), reasons, part.root) if reasons else []
+    if rejects := (read_part(source, part, REJECTS) if before.rejected else b"") + format_rejects(dropped):
+        write_bytes(publication.file(REJECTS), rejects)
+        hashes[REJECTS] = hashlib.sha256(rejects).hexdigest()
     counts = Counts(
-        read=receipt.counts.read,
-        kept=sum(shard.rows for shard in shards),
-        skipped=Counter(receipt.counts.skipped)
+        read=before.read,
+        kept=kept,
+        skipped=Counter(before.skipped)
         + Counter({why: int((verdicts == x).sum()) for x, why in SKIPS.items()}),
-        rejected=Counter(receipt.counts.rejected) + Counter(reject.reason for reject in dropped),
+        rejected=Counter(before.rejected) + Counter(reject.reason for reject in dropped),
     )
-    save_receipt(
-        folder,
-        part,
-        Published(counts=counts, notes=receipt.notes, shards=shards, key=_key(staged, workspace)),
-    )
+    receipt = Published(counts=counts, notes=staged.receipt.notes, shards=shards, hashes=hashes)
+    write_bytes(publication.file(RECEIPT), receipt.model_dump_json().encode())
 
 
 def _rejects(rows: pa.Table, reasons: list[list[str]], root: str) -> list[Reject]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any, TypeVar
 
 import apache_beam as beam
@@ -76,6 +77,10 @@ def is_dataflow(beam_options: Sequence[str]) -> bool:
     return "dataflow" in str(_parse(beam_options).view_as(pipeline_options.StandardOptions).runner).lower()
 
 
+def is_dry_run(beam_options: Sequence[str]) -> bool:
+    return bool(beam_options and _parse(beam_options).view_as(pipeline_options.TestOptions).dry_run)
+
+
 def run_job(name: str, job: Job[T], items: Sequence[T], beam_options: Sequence[str]) -> None:
     # Beam would log the traceback of each error that it also raises.
     logging.getLogger("apache_beam.runners.common").disabled = True
@@ -84,12 +89,22 @@ def run_job(name: str, job: Job[T], items: Sequence[T], beam_options: Sequence[s
         pipeline = beam.Pipeline(options=options)
     except (ValueError, ImportError) as error:
         raise RedraftError(f"Beam options {' '.join(beam_options)}: {error}") from error
+    if beam_options:
+        _refuse_strangers(options)
     job(pipeline, items)
     try:
         result = pipeline.run()
-        if options.view_as(pipeline_options.TestOptions).dry_run:
+        if is_dry_run(beam_options):
             raise DryRun(f"Dry run: the runner accepts the graph of the {name} job. No corpus was built.")
-        result.wait_until_finish()
+        try:
+            result.wait_until_finish()
+        except (KeyboardInterrupt, SystemExit):
+            result.cancel()  # or a cluster would go on, at its owner's cost
+            raise
+    except ValueError as error:
+        if not beam_options:
+            raise
+        raise RedraftError(f"the {name} job, with {' '.join(beam_options)}: {error}") from error
     except RedraftError as error:
         raise type(error)(str(error).partition(" [while running")[0]) from None
     except RuntimeError as error:
@@ -98,6 +113,21 @@ def run_job(name: str, job: Job[T], items: Sequence[T], beam_options: Sequence[s
         raise
     if result.state != "DONE":  # Dataflow raises nothing for a job that was cancelled
         raise RedraftError(f"the {name} job ended as {result.state}. The same command resumes the build.")
+
+
+def _refuse_strangers(options: Any) -> None:
+    """Beam would only warn, and a mistyped --runner would build here. Some runners' servers add options."""
+    if re.search(
+        "fnapi|dask|dataflow", options.view_as(pipeline_options.StandardOptions).runner, re.IGNORECASE
+    ):
+        known = options.get_all_options()
+        if strangers := [
+            name for name in options.get_all_options(retain_unknown_options=True) if name not in known
+        ]:
+            nearest = get_close_matches(strangers[0], known, n=1)
+            raise RedraftError(
+                f"unknown Beam option --{strangers[0]}." + "".join(f" Did you mean --{x}?" for x in nearest)
+            )
 
 
 def _parse(beam_options: Sequence[str]) -> Any:

@@ -69,8 +69,8 @@ def _judge(
         keys = load_array(folder, staged.part, KEYS)
         if first_out is not None:
             own[(own == KEEP) & (keys["rank"] >= first_out)] = OVER_LIMIT
-        save_array(folder, staged.part, VERDICTS, own)
+        save_array(workspace.judged(staged.table), staged.part, VERDICTS, own)
         reasons = [tuple(drops[number][head]) for head in keys["head"][own == DROPPED].tolist()]
-        write_bytes(part_file(folder, staged.part, DROPS), orjson.dumps(reasons))
+        write_bytes(part_file(workspace.judged(staged.table), staged.part, DROPS), orjson.dumps(reasons))
         kept.append(keys["target"][own == KEEP])
     return kept

@@ -11,10 +11,12 @@ from pydantic import BaseModel
 
 from redraft.corpora.atomic import replacing, write_bytes
 from redraft.corpora.documents import Reject
+from redraft.corpora.errors import RedraftError
 from redraft.corpora.examples import Example, to_table
 from redraft.corpora.manifest import Counts
 from redraft.corpora.places import (
     Location,
+    read_bytes,
 )
 from redraft.pipelines.batches import Batch, Part
 
@@ -32,6 +34,15 @@ class Receipt(BaseModel):
 
 def part_file(folder: Location, part: Part, suffix: str) -> Location:
     return folder / part.split / f"{part.name}{suffix}"
+
+
+def read_part(folder: Location, part: Part, suffix: str) -> bytes:
+    try:
+        return read_bytes(path := part_file(folder, part, suffix))
+    except FileNotFoundError as error:
+        raise RedraftError(
+            f"{path}: missing. Delete the corpus's .redraft folder, and build again."
+        ) from error
 
 
 def write_table(path: Path, table: pa.Table, compression: str = "zstd") -> None:

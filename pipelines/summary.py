@@ -17,10 +17,10 @@ from redraft.pipelines.batches import Part
 from redraft.pipelines.chunks import Chunk
 from redraft.pipelines.intake import Intake, check_files, check_not_tokenised
 from redraft.pipelines.provenance import Provenance, versions
-from redraft.pipelines.publish import Published
+from redraft.pipelines.publish import Publication, Published
 from redraft.pipelines.recipe import Recipe, table_name
 from redraft.pipelines.shards import REJECTS, STORED, part_file
-from redraft.pipelines.workspace import Staged, Workspace, load_receipt, load_receipts
+from redraft.pipelines.workspace import Workspace, load_receipts
 
 
 def summarise_sources(
@@ -53,7 +53,7 @@ def summarise(
     recipe: Recipe,
     missing: list[str],
     sources: dict[str, dict[str, SourceSplit]],
-    parts: Sequence[Staged],
+    parts: Sequence[Publication],
     provenance: Provenance,
     workspace: Workspace,
 ) -> tuple[Manifest, dict[str, Location]]:
@@ -61,13 +61,12 @@ def summarise(
     shards: dict[str, Location] = {}
     rejects: dict[str, Location] = {}
     published: dict[tuple[str, str], list[Published]] = defaultdict(list)
-    receipts = at_once(lambda x: load_receipt(Published, workspace.published(x.table), x.part), parts)
-    for staged, done in zip(parts, receipts, strict=True):
-        folder, part = workspace.published(staged.table), staged.part
-        published[staged.table, part.split].append(done)
-        shards |= {shard.path: part_file(folder, part, STORED) for shard in done.shards}
+    for files, done in zip(parts, at_once(Publication.receipt, parts), strict=True):
+        staged = files.staged
+        published[staged.table, staged.part.split].append(done)
+        shards |= {shard.path: files.file(STORED) for shard in done.shards}
         if done.counts.rejected:
-            rejects[_rejects_name(staged.table, part)] = part_file(folder, part, REJECTS)
+            rejects[_rejects_name(staged.table, staged.part)] = files.file(REJECTS)
     tables = {}
     for name, source in recipe.sources.items():
         intakes = {split: load_receipts(Intake, workspace.intake(name), split) for split in source.splits}

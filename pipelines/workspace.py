@@ -49,6 +49,7 @@ class Staged(NamedTuple):
 class Workspace:
     path: Location
     keys: Mapping[str, str]  # by source: a hash of all that its candidate rows depend on
+    key: str  # of all that the corpus depends on
 
     def extracted(self, source: str) -> Location:
         return self.path / "extracted" / self.keys[source]
@@ -58,8 +59,12 @@ class Workspace:
         return self.extracted(source) / "intake"
 
     def staged(self, source: str, view: str) -> Location:
-        """A table's candidate rows, with their keys and verdicts."""
+        """A table's candidate rows, with their keys and fingerprints."""
         return self.extracted(source) / view
+
+    def judged(self, table: str) -> Location:
+        """A table's verdicts. A job that outlived its own build cannot overwrite those of the next."""
+        return self.path / "judged" / self.key / table
 
     def published(self, table: str) -> Location:
         """A table's final shards and rejects, to which the corpus folder links."""
@@ -108,27 +113,24 @@ class Workspace:
             for receipt in load_receipts(Receipt, self.staged(name, view), split)
         ]
 
-    def prune(self, parts: Collection[Staged]) -> None:
-        """Delete the work that the present corpus does not rest on."""
+    def forget(self, key: str) -> None:
+        for folder in f"extracted/{key}/{_DONE}", f"extracted/{key}":  # no marker may outlive its rows
+            remove(self.path, files_under(self.path / folder))
+
+    def prune(self, needed: Collection[Location]) -> None:
+        """Delete the work that the present corpus does not rest on. `needed` are the stems of its published files."""
         extracted = self.path / "extracted"
         keys = {name_in(extracted, path).partition("/")[0] for path in files_under(extracted)}
         for key in keys - set(self.keys.values()):
             with suppress(Busy), self.extracting(key):
-                for folder in extracted / key / _DONE, extracted / key:  # no marker may outlive its rows
-                    remove(extracted, files_under(folder))
-        needed = {part_file(self.published(staged.table), staged.part, "") for staged in parts}
+                self.forget(key)
         published = files_under(self.path / "published")
-        remove(
-            self.path, [path for path in published if path.parent / path.name.partition(".")[0] not in needed]
-        )
+        unused = [path for path in published if path.parent / path.name.partition(".")[0] not in needed]
+        remove(self.path, [*unused, *files_under(self.path / "judged")])
 
 
 def save_receipt(folder: Location, part: Part, receipt: BaseModel) -> None:
     write_bytes(part_file(folder, part, RECEIPT), receipt.model_dump_json().encode())
-
-
-def load_receipt(kind: type[M], folder: Location, part: Part) -> M:
-    return kind.model_validate_json(read_bytes(part_file(folder, part, RECEIPT)))
 
 
 def load_receipts(kind: type[M], folder: Location, split: str) -> list[M]:

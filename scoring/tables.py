@@ -14,6 +14,7 @@ from redraft.scoring.inputs import Text
 from redraft.scoring.references import m2_text, workers_for
 from redraft.scoring.report import Report
 from redraft.scoring.scorer import score
+from redraft.scoring.tokens import project
 
 Output = Sequence[Sequence[Edit]]  # a system's edits of each text
 
@@ -56,6 +57,13 @@ class TableTest:
         documents = self._by_sentence if cuts else self._documents
         segments = [segment for document in documents for segment in document]
         hypotheses = {name: self._spell(output, cuts) for name, output in systems.items()}
+        # A model of raw text closes up the spaces of tokenised text, and that must not count as edits.
+        if tokenised := self.table.tokenised and self.table.language == "en":
+            for texts in hypotheses.values():
+                texts[:] = (
+                    " ".join(project(x, [s[0]["source"].split()]))
+                    for x, s in zip(texts, segments, strict=True)
+                )
         source: Text | None = None
         references: list[Text]
         if metric in ("errant", "m2"):
@@ -71,7 +79,7 @@ class TableTest:
             hypotheses,
             references,
             source,
-            raw=not self.table.tokenised,
+            raw=not tokenised,
             bounds=bounds,
             by=level,
             language=language,

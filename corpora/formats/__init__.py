@@ -30,7 +30,7 @@ def _each(read: Callable[[Piece, Reading], Iterator[Item]]) -> Reader:
     return lambda pieces, reading: (item for piece in pieces for item in read(piece, reading))
 
 
-_TABLE = ("columns", "sheet", "quoted")
+_TABLE = ("columns", "delimiter", "sheet", "quoted")
 
 FORMATS: dict[str, Format] = {
     "bea": Format(_always(by_lines), _each(bea.read)),
@@ -41,7 +41,7 @@ FORMATS: dict[str, Format] = {
         _always(by_shares), parallel.read, ("bounds", "unit"), aligned=True, read_together=True
     ),
     "pairs": Format(pairs.split, _each(pairs.read), (*_TABLE, "unit"), aligned=True),
-    "jwtd": Format(_always(tables.split), _each(jwtd.read)),
-    "wiki40b": Format(_always(wiki40b.split), _each(wiki40b.read), has_edits=False),
+    "jwtd": Format(tables.split, _each(jwtd.read)),
+    "wiki40b": Format(wiki40b.split, _each(wiki40b.read), has_edits=False),
     "text": Format(text.split, _each(text.read), (*_TABLE, "wrapped"), has_edits=False),
 }

@@ -7,29 +7,36 @@ from typing import Any
 
 from redraft.corpora.documents import BadRecord, Origin
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.formats.files import ENCODING_ADVICE, File, check_decoded, lines_of, rejected
+from redraft.corpora.formats.files import File, check_decoded, lines_of, rejected
 from redraft.corpora.formats.grids import Row, by_number, is_blank, no_header, under_header
-from redraft.corpora.formats.reading import Column
+from redraft.corpora.formats.reading import Column, Reading
 from redraft.corpora.formats.records import Records
 from redraft.corpora.headers import DELIMITERS, HEADER_WITHIN, cells_of, find_header
-from redraft.corpora.lines import MAX_RECORD, over_limit, require_decoded
+from redraft.corpora.lines import MAX_RECORD, over_limit
 
 _Parsed = tuple[int, list[str], str]  # the first line's number, the cells, and the text that they came from
 
 
-def read(file: File, wanted: Sequence[Column], quoted: bool | None) -> Records:
+def read(file: File, wanted: Sequence[Column], reading: Reading) -> Records:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
     head = [line.removesuffix("\n") for _, line in islice(lines_of(file), HEADER_WITHIN)]
-    top, delimiter, header = _layout(file, head, wanted)
+    top, delimiter, header = _layout(file, head, wanted, reading.delimiter or DELIMITERS)
+    header_line, quoted = head[top - 1] if top else "", reading.quoted
     if quoted is None:
-        quoted = delimiter != "\t" or (top > 0 and '"' in head[top - 1]) or _is_quoted(file, top, len(header))
-    spaced = delimiter != "\t" and top > 0 and f"{delimiter} " in head[top - 1] and quoted  # typed as `a, b`
+        quoted = delimiter != "\t" or '"' in header_line or _is_quoted(file, top, len(header))
+    # Where rows may leave out their last cells, counting them cannot show a comma that lacks its quotes.
+    is_ragged = quoted and any(
+        1 < len(cells_of(line, delimiter)) < len(header) for line in head[top:] if '"' not in line
+    )
+    in_prose = f"{delimiter} " if is_ragged and f"{delimiter} " not in header_line else None
 
     def rows() -> Iterator[Row]:
         try:
-            for number, cells, text in _parse(file, top, delimiter, bool(quoted), spaced):
+            for number, cells, text in _parse(file, top, delimiter, bool(quoted)):
                 try:
                     check_decoded(text)
+                    if in_prose and any(in_prose in bare for bare in text.split('"')[::2]):
+                        raise BadRecord("too many cells", f"a text seems to hold {in_prose!r} without quotes")
                     yield number, cells
                 except BadRecord as error:
                     yield rejected(Origin(file.name, number), error, text)
@@ -43,29 +50,44 @@ def read(file: File, wanted: Sequence[Column], quoted: bool | None) -> Records:
     return under_header(file.name, header, rows(), wanted)
 
 
-def _layout(file: File, head: list[str], wanted: Sequence[Column]) -> tuple[int, str, list[str]]:
+def _layout(
+    file: File, head: list[str], wanted: Sequence[Column], delimiters: str
+) -> tuple[int, str, list[str]]:
     """How many lines come before the rows, the delimiter, and the columns' names."""
-    delimiters = ",;\t" if file.extension == ".csv" else DELIMITERS
     filled = [line for line in head if line.strip()]
     if needed := by_number(wanted):
-        for delimiter in delimiters:
-            widths = [
-                len(line.split("\t") if delimiter == "\t" else cells_of(line, delimiter)) for line in filled
-            ]
-            usual = max(widths, key=widths.count, default=0)
-            if usual >= needed and 2 * widths.count(usual) > len(widths):
-                return 0, delimiter, [str(number + 1) for number in range(usual)]
+        delimiter, width = _without_header(file, filled, needed, delimiters)
+        return 0, delimiter, [str(number + 1) for number in range(width)]
+    if found := find_header(head, list(map(str, wanted)), delimiters):
+        return found[0] + 1, found[1], cells_of(head[found[0]], found[1])
+    for number, line in enumerate(head, 1):
+        try:
+            check_decoded(line)
+        except BadRecord as error:
+            raise RedraftError(f"{file.name}, line {number}: {error.detail}") from error
+    raise no_header(file.name, wanted, filled[0] if filled else "")
+
+
+def _without_header(file: File, lines: list[str], needed: int, delimiters: str) -> tuple[str, int]:
+    """The delimiter that gives most rows one width, and that width. A tab is never part of a text."""
+    fitting = {}
+    for delimiter in delimiters:
+        widths = [len(line.split("\t") if delimiter == "\t" else cells_of(line, delimiter)) for line in lines]
+        usual = max(widths, key=widths.count, default=0)
+        if usual >= needed and 2 * widths.count(usual) > len(widths):
+            fitting[delimiter] = usual
+    if not fitting:
         raise RedraftError(
             f"{file.name}: its rows do not have {needed} cells between tabs, commas or semicolons."
         )
-    if not (found := find_header(head, list(map(str, wanted)), delimiters + "|")):
-        for number, line in enumerate(head, 1):
-            require_decoded(line, f"{file.name}, line {number}", ENCODING_ADVICE)
-        raise no_header(file.name, wanted, filled[0] if filled else "")
-    return found[0] + 1, found[1], cells_of(head[found[0]], found[1])
+    if len(fitting) > 1 and "\t" not in fitting:
+        raise RedraftError(
+            f"{file.name}: {' or '.join(map(repr, fitting))} may separate its cells. Set `delimiter`."
+        )
+    return next(iter(fitting.items()))
 
 
-def _parse(file: File, top: int, delimiter: str, quoted: bool, spaced: bool = False) -> Iterator[_Parsed]:
+def _parse(file: File, top: int, delimiter: str, quoted: bool) -> Iterator[_Parsed]:
     taken: list[str] = []
     number, size = top + 1, 0
 
@@ -80,7 +102,7 @@ def _parse(file: File, top: int, delimiter: str, quoted: bool, spaced: bool = Fa
     quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     try:
         for cells in csv.reader(
-            lines(), delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=spaced
+            lines(), delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=delimiter != "\t"
         ):
             yield number, cells, "".join(taken)
             number, size = number + len(taken), 0

@@ -17,7 +17,7 @@ from redraft.corpora.lines import as_text, numbered_lines, undecodable
 from redraft.corpora.places import Location, open_bytes
 
 MAX_EXPANSION = 200  # times the compressed size; text gives about 4, and XML 10
-ENCODING_ADVICE = "Name the file's `encoding` in the recipe, such as cp932 or cp1252."
+ENCODING_ADVICE = "Name the file's `encoding` in the recipe, such as cp932, cp1252 or utf-16-le."
 _FREE_BYTES = 16 << 20  # that any file may expand to
 _OPENERS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys([".gz", ".tgz"], gzip.open),

@@ -58,5 +58,5 @@ def under_header(name: str, header: Sequence[Any], rows: Iterable[Row], wanted: 
             )
         else:
             # Nobody sees a space at a cell's edge, and it would count as an edit.
-            trimmed = (cell.strip(" ") if isinstance(cell, str) else cell for cell in cells)
+            trimmed = (cell.rstrip().lstrip(" \xa0") if isinstance(cell, str) else cell for cell in cells)
             yield Origin(name, number), dict.fromkeys(names) | dict(zip(names, trimmed, strict=False))

@@ -22,7 +22,10 @@ def read(piece: Piece, reading: Reading) -> Iterator[Item]:
     def parse(group: list[_Lines]) -> list[Item]:
         items = [_sentence(Origin(piece.file.name, number), text) for number, text in group]
         # M2 may leave out an annotator who found nothing in one sentence of a document that they corrected.
-        everyone = sorted({x for item in items if isinstance(item, Document) for x in item.annotations})
+        listed = [item for item, (_, text) in zip(items, group, strict=True) if "\nA " in text]
+        everyone = sorted(
+            {x for item in listed if isinstance(item, Document) for x in item.annotations} or [0]
+        )
         return [
             item._replace(annotations={x: item.annotations.get(x, []) for x in everyone})
             if isinstance(item, Document)

@@ -27,7 +27,7 @@ from redraft.corpora.rows import as_document
 
 def split(file: File, reading: Reading) -> Iterator[Piece]:
     """No cut may fall inside a document."""
-    pieces = tables.split(file)
+    pieces = tables.split(file, reading)
     return by_shares(file) if reading.columns.document and not file.extension.startswith(".xls") else pieces
 
 
@@ -79,7 +79,10 @@ def aligned(origin: Origin, source: str, targets: Sequence[str | None]) -> Docum
 def labelled(document: Document, record: Record, columns: Columns) -> Document:
     for column in columns.labels()[0]:
         if id_field(record, column) is None:
-            raise missing_field(record, column)
+            fault = missing_field(record, column)
+            raise BadRecord(
+                fault.reason, f"{fault.detail}; every row needs one, so unmerge cells and fill them down"
+            )
     return document._replace(
         name=id_field(record, columns.document or columns.id), author=id_field(record, columns.author)
     )

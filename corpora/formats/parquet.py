@@ -16,7 +16,7 @@ from redraft.corpora.formats.records import Records
 from redraft.corpora.headers import plain_name
 from redraft.corpora.lines import MAX_RECORD, over_limit
 
-_ROWS_AT_ONCE = 256
+_BATCH_BYTES = 256 << 20  # the most that a batch of rows may decode to
 
 
 @contextmanager
@@ -50,10 +50,14 @@ def read(piece: Piece, fields: Sequence[Column]) -> Records:
         others = dict.fromkeys(names)  # so that a message about a missing field can list them all
         firsts = [0, *accumulate(group.num_rows for group in groups)]
         group, end = bisect_right(firsts, piece.start) - 1, firsts[-1] if piece.end is None else piece.end
+        # A dictionary stores a repeated value once, so each row may be as large as its whole group.
+        at_once = max(16, min(256, _BATCH_BYTES // (1 + max((x.total_byte_size for x in groups), default=0))))
+        decoded, stored = 0, piece.file.size
         row, wanted = firsts[group], range(group, bisect_left(firsts, end))
         for batch in (
-            table.iter_batches(_ROWS_AT_ONCE, wanted, columns or names, use_threads=False) if wanted else ()
+            table.iter_batches(at_once, wanted, columns or names, use_threads=False) if wanted else ()
         ):
+            check_expansion(piece.file.name, decoded := decoded + batch.nbytes, stored)
             skip = max(0, piece.start - row)
             for number, record in enumerate(_as_bytes(batch[skip : end - row]).to_pylist(), row + skip + 1):
                 yield Origin(piece.file.name, number), others | record

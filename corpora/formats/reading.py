@@ -3,11 +3,20 @@
 import codecs
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PositiveInt, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from redraft.corpora.settings import Settings
 
-Column = PositiveInt | str  # a name, or in a table without a header a number from 1
+
+def _check_column(column: Any) -> Any:
+    if not (isinstance(column, str) or (type(column) is int and column > 0)):
+        raise ValueError(
+            f"a column is a name, or in a table without a header a number from 1, but it is {column!r}."
+        )
+    return column
+
+
+Column = Annotated[int | str, BeforeValidator(_check_column)]
 
 
 def _as_list(given: Any) -> Any:
@@ -42,6 +51,7 @@ class Columns(Settings):
 class Reading(Settings):
     encoding: str = "utf-8"  # of files without a BOM
     columns: Columns = Columns()
+    delimiter: Literal[",", ";", "\t", "|"] | None = None  # with one, a file of any name is read as CSV
     sheet: str | None = None  # of a workbook
     quoted: bool | None = (
         None  # whether quotation marks in a tab-separated file enclose cells; none is to tell by it

@@ -25,7 +25,9 @@ def is_table(file: File) -> bool:
     )
 
 
-def split(file: File) -> Iterator[Piece]:
+def split(file: File, reading: Reading) -> Iterator[Piece]:
+    if reading.delimiter:
+        return by_shares(file)
     if file.extension in _UNREAD:
         raise RedraftError(
             f"{file.name}: {file.extension} files are not read. Save it as xlsx, CSV or plain text."
@@ -42,14 +44,14 @@ def read(
 ) -> Records:
     """Of a piece from `split`. The `required` columns tell a header from the rows above it."""
     file = piece.file
+    if reading.delimiter or file.extension in _DELIMITED:
+        return share_of(piece, delimited.read(file, required, reading), text_of)
     if file.extension == ".parquet":
         return parquet.read(piece, [*required, *optional])
     if file.extension in _WORKBOOKS:
         from redraft.corpora.formats import workbook  # its library is slow to import
 
         return workbook.read(file, required, reading.sheet)
-    if file.extension in _DELIMITED:
-        return share_of(piece, delimited.read(file, required, reading.quoted), text_of)
     return json_lines.read(piece)
 
 

@@ -19,8 +19,8 @@ _UNSPACED_WRAP = re.compile(f"(?<=[{UNSPACED}、。])\n|\n(?=[{UNSPACED}])")
 
 def split(file: File, reading: Reading) -> Iterator[Piece]:
     return (
-        tables.split(file)
-        if tables.is_table(file)
+        tables.split(file, reading)
+        if reading.delimiter or tables.is_table(file)
         else by_shares(file)
         if reading.wrapped
         else by_lines(file)
@@ -28,7 +28,7 @@ def split(file: File, reading: Reading) -> Iterator[Piece]:
 
 
 def read(piece: Piece, reading: Reading) -> Iterator[Item]:
-    if tables.is_table(piece.file):
+    if reading.delimiter or tables.is_table(piece.file):
         yield from _read_table(piece, reading)
         return
     paragraphs = share_of(piece, _unwrap(piece.file), lambda x: x[1]) if reading.wrapped else lines_in(piece)

@@ -19,8 +19,8 @@ def _is_tfrecord(file: File) -> bool:
     return not tables.is_table(file)
 
 
-def split(file: File) -> Iterator[Piece]:
-    return whole_file(file) if _is_tfrecord(file) else tables.split(file)
+def split(file: File, reading: Reading) -> Iterator[Piece]:
+    return whole_file(file) if _is_tfrecord(file) else tables.split(file, reading)
 
 
 def read(piece: Piece, reading: Reading) -> Iterator[Document | Reject]:

@@ -40,9 +40,18 @@ def tar_bomb(kind):
     return gzip.compress(info.tobuf()) + ZEROS * 256
 
 
-def parquet_bomb():
+def parquet_bomb(megabytes=64, rows=1):
     pq.write_table(
-        pa.table({"source": ["a" * (64 << 20)], "target": ["b"]}), content := io.BytesIO(), compression="zstd"
+        pa.table(
+            {
+                "source": pa.DictionaryArray.from_arrays([0] * rows, ["a" * (megabytes << 20)]),
+                "target": ["b"] * rows,
+            }
+        ),
+        content := io.BytesIO(),
+        compression="zstd",
+        store_schema=False,
+        dictionary_pagesize_limit=1 << 30,
     )
     return content.getvalue()
 
@@ -74,6 +83,7 @@ CASES = {
     "bomb.tgz": ("pairs", lambda: tar_bomb(tarfile.REGTYPE), "expands to over 200 times"),
     "header.tgz": ("pairs", lambda: tar_bomb(tarfile.XHDTYPE), "header is over the limit"),
     "bomb.parquet": ("pairs", parquet_bomb, "expands to over 200 times"),
+    "repeats.parquet": ("pairs", lambda: parquet_bomb(8, 300), "expands to over 200 times"),
     "deep.xml": ("clc-xml", lambda: b"<a>" * (1 << 20), "nest deeper than the limit of 64"),
     "wide.xml": (
         "clc-xml",

@@ -56,7 +56,7 @@ def test_m2_has_every_annotator_and_a_broken_block_costs_itself(tmp_path):
     lines = [
         *m2("He go to to home .", "1 2 goes||went", "2 4 -NONE-", ("0 1 ?", 1), ("6 6 Yes .", 1)),
         *m2("Bad span", "1 9 x"),
-        *m2("Fine ."),
+        *m2("Fine .", "-1 -1 -NONE-"),
         *m2("Also , fine", ("1 2 ", 1)),
     ]
     path = write_lines(tmp_path / "a.m2", lines)
@@ -106,3 +106,14 @@ def test_edits_of_tokens_become_the_same_edits_of_text(tmp_path, data):
     ]
     (path := tmp_path / "a.m2").write_text(format_m2(Block(tokens, {0: edits})))
     assert pairs_of(read("m2", path)) == [(" ".join(tokens), " ".join(apply_token_edits(tokens, edits)))]
+
+
+def test_a_block_without_edits_adds_no_annotator_and_two_sets_are_not_references(tmp_path):
+    path = write_lines(tmp_path / "a.m2", [*m2("He go .", ("1 2 goes", 1)), *m2("Fine .")])
+    [document] = read("m2", path, bounds={"train": write_lines(tmp_path / "bounds", ["2"])})
+    assert list(document.annotations) == [1]
+    with pytest.raises(RedraftError, match="Another set is another source"):
+        read(
+            "parallel",
+            *(write_lines(tmp_path / name, ["a"]) for name in ("d.src", "d.ref", "t.src", "t.ref")),
+        )

@@ -119,6 +119,7 @@ def test_quotation_marks_in_tsv_are_text_unless_a_spreadsheet_wrote_them(tmp_pat
         ("a.csv", 'source,target\na,b\n"open,c\nd,e\n', "line 3: unexpected end of data"),
         ("a.csv", "draft,final\na,b\n", "header with 'source' and 'target'; it begins 'draft,final'"),
         ("a.csv", "source,target,Target\na,b,c\n", "two columns are named 'target'"),
+        ("a.csv", "\0".join("source,target\n"), "line 1: it holds a NUL byte"),
         ("a.xls", "", "Save it as xlsx"),
         ("a.xlsx", "source,target\n", "not an xlsx workbook"),
     ],
@@ -190,3 +191,22 @@ CELLS = st.lists(st.sampled_from(["a", " ", '"', ",", ";", "\t", "\n", "雨", "\
 def test_what_a_csv_writer_wrote_is_read_back(tmp_path, pairs, delimiter):
     (path := tmp_path / "a.csv").write_text(table([("source", "target"), *pairs], delimiter))
     assert pairs_of(read("pairs", path, quoted=True)) == pairs
+
+
+def test_a_delimiter_is_asked_for_where_two_fit_and_serves_any_file_name(tmp_path):
+    (path := tmp_path / "a.csv").write_text("Yes, he go.;Yes, he goes.\n")
+    numbered = {"source": 1, "target": 2}
+    with pytest.raises(RedraftError, match="',' or ';' may separate its cells"):
+        read("pairs", path, columns=numbered)
+    found = read("pairs", path.rename(tmp_path / "export"), columns=numbered, delimiter=";")
+    assert pairs_of(found) == [("Yes, he go.", "Yes, he goes.")]
+
+
+def test_tables_as_people_type_them(tmp_path):
+    (path := tmp_path / "a.csv").write_text("source,target,comment\na ,b\u3000\nYes, he go.,Yes he goes.\n")
+    sound, shifted = read("pairs", path)
+    assert pairs_of([sound]) == [("a", "b")] and shifted.reason == "too many cells"
+    path.write_text('source,target\nHe run., "Well, he runs."\n')
+    assert pairs_of(read("pairs", path)) == [("He run.", "Well, he runs.")]
+    path.write_text('text\nYes, one.\n"Two," I said.\n')
+    assert [x.text for x in read("text", path)] == ["Yes, one.", '"Two," I said.']

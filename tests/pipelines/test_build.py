@@ -8,10 +8,13 @@ import pyarrow.parquet as pq
 import pytest
 from filelock import FileLock
 
+from redraft.corpora.edits import Edit
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.formats import pieces
+from redraft.corpora.levels import read_documents
 from redraft.corpora.manifest import Corpus
 from redraft.pipelines import Recipe, Source, build, chunks, transforms
+from redraft.scoring.tables import TableTest
 from tests.notation import article, essay, write_lines
 
 ARTICLES = [article(f"雨{i}だ。しかし、行く。", f"雪{i}だ。", name=f"Q{i}") for i in range(40)]
@@ -199,3 +202,36 @@ def test_tokenised_text_must_be_marked_and_can_be_detokenised(build_from):
     row = next(corpus.rows("s-sentence", "train"))
     assert (row["source"], row["target"]) == ("Well, he don't go 0.", "Well, he doesn't go 0.")
     assert not corpus.table("s-sentence").tokenised
+
+
+def test_a_reference_with_a_gap_is_absent_from_its_document(build_from):
+    rows = [
+        {"d": 1, "source": "He go.", "target": ["He goes.", ""]},
+        {"d": 1, "source": "Hi", "target": ["Hi.", "Hi!"]},
+    ]
+    columns = {"sources.s.columns.document": "d"}
+    [[[row]]] = read_documents(
+        build_from("pairs", rows, {"sentence": {}}, overrides=columns), "s-sentence", "train", "document"
+    )
+    assert (row["source"], row["target"]) == ("He go.\nHi", "He goes.\nHi.")
+    rows[1]["target"][0] = ""
+    with pytest.raises(RedraftError, match="no annotator has all its sentences"):
+        next(
+            read_documents(
+                build_from("pairs", rows, {"sentence": {}}, overrides=columns),
+                "s-sentence",
+                "train",
+                "document",
+            )
+        )
+
+
+def test_closing_up_the_spaces_of_a_tokenised_table_is_no_edit(build_from):
+    pair = {"source": "Well , he do n't go .", "target": "Well , he does n't go ."}
+    test = TableTest(
+        build_from("pairs", [pair], {"sentence": {}}, overrides={"sources.s.tokenised": True}),
+        "s-sentence",
+        "train",
+    )
+    output = {"model": [[Edit(0, len(pair["source"]), "Well, he doesn't go.")]]}
+    assert [test.score(metric, "sentence", output).score for metric in ("m2", "gleu")] == [1, 1]

@@ -154,3 +154,14 @@ def test_filters_touch_training_rows_only(build_sources):
     }
     assert values(corpus, "p-whole", "train", "target")[0] == "q fine ones"
     assert corpus.split("p-whole", "test").counts.kept == 204
+
+
+def test_short_pairs_are_duplicates_only_if_they_are_the_same_on_both_sides(build_from):
+    pairs = [
+        ("thank you", "Thank you."),
+        ("Thank you.", "Thank you."),
+        ("thank you", "Thanks."),
+        ("thank you", "Thank you."),
+    ]
+    corpus = build_from("pairs", [{"source": a, "target": b} for a, b in pairs], {"whole": {}})
+    assert [(row["source"], row["target"]) for row in corpus.rows("s-whole", "train")] == pairs[:3]

@@ -183,7 +183,7 @@ def test_a_failed_download_names_its_cause_and_stays_out_of_the_cache(server):
     for name, message in {
         "none.csv": "404",
         "cut.csv": "the download failed",
-        "a.zip/*.csv": "a.zip: not an archive",
+        "a.zip/*.csv": "a.zip: this is a web page",
     }.items():
         with pytest.raises(RedraftError, match=message):
             read("pairs", f"{server.url}/{name}")

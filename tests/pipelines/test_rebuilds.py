@@ -2,6 +2,8 @@ import itertools
 import os
 import random
 import shutil
+import subprocess
+import sys
 import time
 
 import psutil
@@ -133,3 +135,48 @@ def test_workers_open_no_port_and_a_dead_one_fails_the_build(recipe, tmp_path):
 
     with pytest.raises(RedraftError, match="a worker died"):
         build(recipe, tmp_path / "corpus", 2, progress=kill_a_worker)
+
+
+def test_workers_end_with_a_killed_launcher():
+    code = """
+import os
+from redraft.corpora.workers import process_pool
+with process_pool(2) as pool:
+    print(pool.submit(os.getpid).result(), flush=True)
+    os.kill(os.getpid(), 9)
+"""
+    with subprocess.Popen(
+        [sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as launcher:
+        assert int(launcher.communicate(timeout=60)[0])  # which waits for every process that holds the pipe
+
+
+def test_a_file_edited_during_a_build_leaves_no_rows_under_its_old_hash(recipe, tmp_path):
+    original = (tmp_path / "t.jsonl").read_bytes()
+
+    def edit(job, done, _):
+        if (job, done) == ("extract", 0):
+            write_lines(tmp_path / "t.jsonl", [essay("I [has>have] a dog.")])
+
+    with pytest.raises(RedraftError, match=r"t\.jsonl: it changed while it was being read"):
+        build(recipe, tmp_path / "corpus", 1, progress=edit)
+    (tmp_path / "t.jsonl").write_bytes(original)
+    assert next(build(recipe, tmp_path / "corpus", 1).rows("e-document", "test"))["source"] == "I has 3 cats."
+
+
+def test_a_reader_of_the_old_corpus_never_gets_the_new_ones_rows(recipe, tmp_path):
+    old = build(recipe, tmp_path / "corpus", 1)
+    build(recipe, old.path, 1, {"clean.duplicates": False})
+    with pytest.raises(RedraftError, match="rebuilt since it was opened"):
+        list(old.rows("e-document", "train"))
+
+
+def test_a_rebuild_restores_the_card_and_the_rejects_and_names_lost_work(recipe, tmp_path):
+    corpus = build(recipe, tmp_path / "corpus", 1)
+    sound = contents(corpus.path)
+    (corpus.path / "README.md").unlink()
+    (corpus.path / corpus.manifest.rejects[0]).write_bytes(b"")
+    assert contents(build(recipe, corpus.path, 1).path) == sound
+    next(corpus.path.glob(".redraft/extracted/**/*.keys.npy")).unlink()
+    with pytest.raises(RedraftError, match=r"Delete the corpus's \.redraft folder"):
+        build(recipe, corpus.path, 1, {"clean.leaks": False})

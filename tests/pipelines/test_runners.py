@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 import time
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -116,13 +117,14 @@ def test_dataflow_accepts_each_graph_and_a_dry_run_marks_nothing_done(buckets, t
     script = f"""
 from functools import partial
 from redraft.pipelines import Recipe, build, publish, runners, select, workspace
+from redraft.pipelines.provenance import Provenance
 seen = []
 corpus = build("demo", {out!r}, 1, progress=lambda job, *_: seen.append(job))
 assert "extract" in seen
-[key] = [path.name for path in (corpus.path / ".redraft/extracted").iterdir() if (path / "document").exists()]
-work, recipe = workspace.Workspace(corpus.path / ".redraft", dict(essays=key)), Recipe.load("demo")
-recipe = recipe.model_copy(update=dict(sources=dict(essays=recipe.sources["essays"])))
-for job, items in (select.select, [recipe]), (publish.publish, work.staged_parts(recipe)):
+recipe = Recipe.load("demo")
+work = workspace.Workspace(corpus.path / ".redraft", Provenance.of(recipe, corpus.path / ".redraft", print).source_keys, "key")
+parts = [publish.Publication(staged, corpus.path / "part") for staged in work.staged_parts(recipe)]
+for job, items in (select.select, [recipe]), (publish.publish, parts):
     try:
         runners.run_job(job.__name__, partial(job, workspace=work), items, {DATAFLOW!r})
     except runners.DryRun as outcome:
@@ -188,3 +190,11 @@ def test_a_lock_in_a_bucket_refuses_a_second_holder_and_outlives_no_dead_one(buc
         with pytest.raises(locks.Busy):
             check()
     assert (bucket / "lock").exists()
+
+
+def test_a_mistyped_beam_option_or_bucket_is_refused(tmp_path):
+    with pytest.raises(RedraftError, match=r"unknown Beam option --runer\. Did you mean --runner"):
+        build("demo", tmp_path, beam_options=["--runer=DaskRunner"])
+    for out in "gs://", Path("gs://"), "az://container/corpus":
+        with pytest.raises(RedraftError, match="expected a local path, or one in a bucket"):
+            build("demo", out)

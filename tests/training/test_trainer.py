@@ -237,3 +237,10 @@ def test_the_command_prints_losses_and_what_was_left_out(recipe, corpus, out):
     assert "max_length: 1 training and 1 validation examples" in second.output
     assert second.output.count("  validation loss") == 2
     assert (first.exit_code, second.exit_code) == (0, 0)
+
+
+def test_tokenised_and_raw_tables_are_not_mixed(recipe, write_corpus, out):
+    corpus = write_corpus({"a": {"train": COPIES}, "b": {"train": COPIES}})
+    corpus.manifest.tables["a"].tokenised = True
+    with pytest.raises(RedraftError, match="a is tokenised and b is not"):
+        train(recipe, corpus, out, {"stages.*.tables": ["a", "b"]})
