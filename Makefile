@@ -53,7 +53,7 @@ types: .venv/installed .venv/airflow/installed
 		$(BIN)/playwright install chromium
 	touch $@
 
-# Only ERRANT needs spaCy's English model, which is not on PyPI.
+# Only ERRANT and synthetic English errors need spaCy's English model, which is not on PyPI.
 .venv/model: | .venv/installed
 	if $(BIN)/python -c 'import en_core_web_sm' 2>/dev/null; then :; \
 	elif command -v micromamba >/dev/null; then \

@@ -16,7 +16,7 @@ def print_counts(corpus: Corpus) -> None:
     remarks = []
     for name, table in corpus.manifest.tables.items():
         for split, found in table.splits.items():
-            rows.add_row(name, split, *(f"{number:,}" for number in found.counts.totals()))
+            rows.add_row(table.label(name), split, *(f"{number:,}" for number in found.counts.totals()))
             remarks += _reasons(f"{name} {split}", found.counts)
             remarks += [f"{name} {split}: {count:,} {note}" for note, count in found.notes.items()]
     for name, splits in corpus.manifest.sources.items():

@@ -80,9 +80,13 @@ def evaluate(
 def print_evaluation(evaluation: "Evaluation") -> None:
     from redraft.cli.scores import print_report
 
+    if evaluation.test.table.synthetic:
+        typer.echo(
+            f"The errors of {evaluation.table} are synthetic, so these scores say little about real text.\n"
+        )
     for report in evaluation.reports:
         print_report(report, title=f"{report.metric} by {report.settings['by']}")
-    for name, how in evaluation.systems.items():
+    for name, how in filter(lambda system: system[1], evaluation.systems.items()):
         settings = " ".join(f"{key}={value}" for key, value in how.items() if key not in ("tasks", "flagged"))
         flagged = "".join(
             f"\n  {count:,} left unchanged: {reason}" for reason, count in how["flagged"].items()

@@ -30,4 +30,5 @@ def export(
     done = write(
         corpus, table, split, format, out, level=level, types=types, tokenise=tokenise, workers=workers
     )
-    typer.echo(f"Wrote {done.segments:,} segments to {', '.join(map(str, sorted(done.files)))}")
+    kind = "synthetic segments" if done.synthetic else "segments"
+    typer.echo(f"Wrote {done.segments:,} {kind} to {', '.join(map(str, sorted(done.files)))}")

@@ -45,7 +45,10 @@ def _print_rows(corpus: "Corpus", table: str, split: str, count: int) -> None:
     from redraft.reports.samples import sample_rows
 
     for row in sample_rows(corpus, table, split, count):
-        typer.secho(printable(f"{table}  {row['id']}  {' '.join(row['switches'])}"), bold=True)
+        typer.secho(
+            printable(f"{corpus.table(table).label(table)}  {row['id']}  {' '.join(row['switches'])}"),
+            bold=True,
+        )
         for sentence in row["context"]:
             typer.secho(f"  context: {printable(sentence)}", dim=True)
         diff = format_diff(row["source"], [Edit(**edit) for edit in row["edits"]])

@@ -9,9 +9,11 @@ from redraft.cli.build import build
 from redraft.cli.correct import correct
 from redraft.cli.demo import demo
 from redraft.cli.evaluate import evaluate
+from redraft.cli.experiment import experiment
 from redraft.cli.export import export
 from redraft.cli.init import init
 from redraft.cli.inspect import inspect
+from redraft.cli.learn_errors import learn_errors
 from redraft.cli.score import score
 from redraft.cli.train import train
 from redraft.cli.tune import tune
@@ -27,7 +29,20 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in init, build, inspect, export, train, tune, correct, evaluate, score, demo:
+for command in (
+    init,
+    build,
+    inspect,
+    export,
+    learn_errors,
+    train,
+    tune,
+    correct,
+    evaluate,
+    experiment,
+    score,
+    demo,
+):
     app.command()(command)
 
 

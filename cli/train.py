@@ -11,6 +11,8 @@ from redraft.cli.options import Assignments, CorpusFolder
 from redraft.cli.tune import describe_tuning
 
 if TYPE_CHECKING:
+    from redraft.corpora.manifest import Corpus
+    from redraft.corpora.places import Location
     from redraft.training import Run
     from redraft.training.events import Event, StageEnded, StageStarted
 
@@ -30,8 +32,8 @@ def train(
 
 def run_train(
     recipe: str,
-    corpus: Path,
-    out: Path,
+    corpus: "Path | Corpus",
+    out: "Location",
     overrides: Mapping[str, Any] | None = None,
     *,
     overwrite: bool = False,

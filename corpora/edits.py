@@ -64,3 +64,14 @@ def trim_whitespace(source: str, edit: Edit) -> Edit:
     while start < end and left < right and source[end - 1] == text[right - 1] and text[right - 1].isspace():
         end, right = end - 1, right - 1
     return Edit(start, end, text[left:right], kind)
+
+
+def inverse(text: str, edits: list[Edit]) -> list[Edit]:
+    """The edits that turn the edited text back into `text`."""
+    undone = []
+    shift = 0
+    for start, end, replacement, kind in edits:
+        length = len(replacement or "")
+        undone.append(Edit(start + shift, start + shift + length, text[start:end], kind))
+        shift += length - (end - start)
+    return undone

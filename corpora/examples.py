@@ -25,6 +25,7 @@ SCHEMA = pa.schema(
         ("source_gap", pa.string()),
         ("target_gap", pa.string()),
         ("record_id", pa.string()),
+        ("synthetic", pa.bool_()),
     ]
 )
 
@@ -45,7 +46,9 @@ def row_id(doc_id: str, position: int, annotator: int) -> str:
     return f"{doc_id}:{position}:{annotator}"
 
 
-def to_table(examples: Sequence[Example], language: str, switches: Sequence[str]) -> pa.Table:
+def to_table(
+    examples: Sequence[Example], language: str, switches: Sequence[str], synthetic: bool = False
+) -> pa.Table:
     documents = [example.document for example in examples]
     columns: dict[str, Any] = {name: [e[i] for e in examples] for i, name in enumerate(Example._fields) if i}
     if columns["source"] == columns["target"]:  # encoding the text is most of the work
@@ -53,6 +56,6 @@ def to_table(examples: Sequence[Example], language: str, switches: Sequence[str]
     columns["id"] = [row_id(e.document.id, e.position, e.annotator) for e in examples]
     columns["doc_id"] = [document.id for document in documents]
     columns["record_id"] = [document.name for document in documents]
-    for name, value in (("language", language), ("switches", list(switches))):
+    for name, value in (("language", language), ("switches", list(switches)), ("synthetic", synthetic)):
         columns[name] = pa.repeat(pa.scalar(value, SCHEMA.field(name).type), len(examples))
     return pa.table(columns, SCHEMA)

@@ -75,8 +75,13 @@ class Table(BaseModel):
     tasks: list[str]  # the switches that are on
     context: int  # the most sentences that a row's context holds
     tokenised: bool = False
+    synthetic: bool = False  # its errors were injected
     aligned: bool = False  # its edits are no annotator's, but found by alignment
     splits: dict[str, TableSplit]
+
+    def label(self, name: str) -> str:
+        """Its name, as it is shown."""
+        return f"{name} (synthetic)" if self.synthetic else name
 
 
 class Manifest(BaseModel):
@@ -85,7 +90,7 @@ class Manifest(BaseModel):
     recipe: dict[str, Any]
     switches: list[str]
     versions: dict[str, str]
-    lexicons: list[InputFile] = []  # those that replaced a bundled one
+    resources: list[InputFile] = []  # lexicons and learned errors
     bounds: list[InputFile] = []
     downloads: list[InputFile] = []  # the archives and files that URLs gave
     missing: list[str] = []  # the optional sources that were given no files

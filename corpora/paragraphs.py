@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from redraft.corpora.documents import BadRecord, Document, Reject, Skip, check_length
-from redraft.corpora.edits import Edit, apply_edits
+from redraft.corpora.edits import apply_edits, inverse
 from redraft.corpora.examples import Example
 from redraft.corpora.languages import LANGUAGES, japanese
 from redraft.corpora.languages.lexicon import Lexicon
@@ -57,20 +57,9 @@ def conjunction_example(
     if found:
         deletions = [rules.deletion(text, connective) for connective in found]
         source = apply_edits(text, deletions)
-        return Example(paragraph, paragraph.position, 0, source, text, _undo(text, deletions))
+        return Example(paragraph, paragraph.position, 0, source, text, inverse(text, deletions))
     if view.keep_unchanged and is_drawn(
         seed, f"unchanged {paragraph.id}:{paragraph.position}", view.keep_unchanged
     ):
         return unpaired_example(paragraph)
     return NO_CONNECTIVE
-
-
-def _undo(text: str, edits: list[Edit]) -> list[Edit]:
-    """The edits that turn the edited text back into `text`."""
-    inverse = []
-    shift = 0
-    for start, end, replacement, kind in edits:
-        length = len(replacement or "")
-        inverse.append(Edit(start + shift, start + shift + length, text[start:end], kind))
-        shift += length - (end - start)
-    return inverse

@@ -40,6 +40,7 @@ class Batch(Generic[T]):
     skipped: Counter[str] = field(default_factory=Counter)
     notes: Counter[str] = field(default_factory=Counter)
     switches: tuple[str, ...] = ()
+    synthetic: bool = False  # its errors were injected
 
     def then(self, step: Callable[[T], Iterable[U | Reject | Skip | Note]]) -> "Batch[U]":
         """Run a step on each item. The step only decides; this loop does all the counting."""

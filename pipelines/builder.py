@@ -6,7 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from redraft.corpora.corruption.learned import LearnedErrors
 from redraft.corpora.errors import RedraftError, unknown
+from redraft.corpora.languages import english
 from redraft.corpora.manifest import MANIFEST, Corpus, SourceSplit
 from redraft.corpora.places import Location, at_once, locate
 from redraft.corpora.workers import count_workers
@@ -90,6 +92,10 @@ def _load(recipe: str | Path | Recipe, overrides: Mapping[str, Any] | None) -> R
     for source in plan.sources.values():
         if source.views.ci:  # a mistake in a lexicon should show before the work starts
             source.views.ci.load_lexicon(source.language)
+        if source.corrupt and source.corrupt.learned:
+            LearnedErrors.load(locate(source.corrupt.learned))
+        if source.needs_tagger:
+            english.require_model("Making English errors")
     return plan
 
 

@@ -37,7 +37,7 @@ def data_card(manifest: Manifest) -> str:
             configs.append({"config_name": name, "data_files": files})
         for split, found in table.splits.items():
             cells = [
-                name,
+                table.label(name),
                 table.language,
                 _VIEWS[table.view],
                 split,

@@ -7,6 +7,7 @@ from typing import Any
 import apache_beam as beam
 
 from redraft.corpora.errors import RedraftError
+from redraft.corpora.formats import FORMATS
 from redraft.corpora.places import (
     Location,
 )
@@ -21,6 +22,7 @@ from redraft.pipelines.transforms import (
     DeleteConjunctions,
     ExtractExamples,
     FilterExamples,
+    InjectErrors,
     KeepUnpaired,
     ReadDocuments,
     SplitParagraphs,
@@ -37,8 +39,10 @@ def extract(pipeline: Any, chunks: Sequence[Chunk], recipe: Recipe, workspace: W
         documents = pipeline | f"Read {name}" >> ReadDocuments(name, source, list(share))
         documents |= f"Check {name}" >> each_batch(_check_versions, versions()).with_output_types(Batch)
         ends.append(documents | f"Count {name}" >> each_batch(record_intake, workspace))
-        if source.views.ci or source.views.unpaired:
+        if not FORMATS[source.format].has_edits:
             documents |= f"Split {name}" >> SplitParagraphs()
+        if source.corrupt:
+            documents |= f"Corrupt {name}" >> InjectErrors(source.corrupt, source.tasks, recipe.seed)
         for view, settings in source.views.chosen().items():
             table = table_name(name, view)
             folder = workspace.staged(name, view)

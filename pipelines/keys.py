@@ -38,7 +38,10 @@ def save_keys(batch: Batch[Example], folder: Location, view: str, seed: int) -> 
     runs = groupby(range(len(examples)), lambda row: id(examples[row].document))
     heads = np.array([next(rows) for _, rows in runs], np.int32)
     keys["head"] = np.repeat(heads, np.diff(heads, append=len(examples)))
-    texts = [list(dict.fromkeys(_texts(examples[head], batch.language))) for head in heads.tolist()]
+    texts = [
+        list(dict.fromkeys(_texts(examples[head], batch.language, batch.synthetic)))
+        for head in heads.tolist()
+    ]
     save_array(folder, batch.part, KEYS, keys)
     save_array(
         folder, batch.part, PRINTS, fingerprint([text for own in texts for text in own], batch.language)
@@ -47,14 +50,16 @@ def save_keys(batch: Batch[Example], folder: Location, view: str, seed: int) -> 
     return batch
 
 
-def _texts(head: Example, language: str) -> Iterator[str]:
+def _texts(head: Example, language: str, synthetic: bool) -> Iterator[str]:
     """A document's source, which holds every context too, its targets, and the long paragraphs of each."""
     document = head.document
     if not document.annotations and not document.rows:
         yield from (head.target, head.source)
         return
     texts = document.text, *(apply_edits(document.text, edits) for edits in document.annotations.values())
-    if len(document.text) <= LONG[language]:
+    if synthetic:
+        texts = texts[::-1]  # one text with two sets of errors is still one text
+    elif len(document.text) <= LONG[language]:
         # Short pairs that differ only in a comma, a capital or their correction each teach something.
         yield f"{rank(0, repr(texts)):x}"
     for text in texts:

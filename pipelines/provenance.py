@@ -13,6 +13,7 @@ from typing import Any
 from redraft import corpora
 from redraft.corpora.atomic import write_bytes
 from redraft.corpora.formats.files import File
+from redraft.corpora.languages import english
 from redraft.corpora.manifest import InputFile
 from redraft.corpora.places import Location, at_once, locate, read_bytes, sha256, stamp
 from redraft.pipelines.inputs import Inputs, find_inputs
@@ -37,7 +38,7 @@ def versions() -> dict[str, str]:
 @dataclass(frozen=True)
 class Provenance:
     inputs: dict[str, Inputs]  # by source
-    files: dict[str, InputFile]  # the inputs and the lexicons, by name
+    files: dict[str, InputFile]  # the inputs and the resources, by name
     source_keys: dict[str, str]
     key: str
     stamps: dict[File, str]  # from before the files were hashed
@@ -49,14 +50,9 @@ class Provenance:
         stamps: dict[File, str] = {}
         keys = {}
         for name, source in recipe.sources.items():
-            lexicon = source.views.ci and source.views.ci.lexicon
             found = inputs[name]
-            own = [
-                *chain(*found.files.values()),
-                *found.bounds.values(),
-                *found.downloads,
-                *([File.at(locate(lexicon))] if lexicon else []),
-            ]
+            own = [*chain(*found.files.values()), *found.bounds.values(), *found.downloads]
+            own += [File.at(locate(path)) for path in source.resources]
             stamps |= zip(own, at_once(lambda file: stamp(file.path), own), strict=True)
             hashed = _hash(own, stamps, workspace / "hashes" / name)
             files |= {file.path: file for file in hashed}
@@ -64,7 +60,8 @@ class Provenance:
             settings = source.model_dump(
                 exclude={"licence": True, "views": {view: {"limit"} for view in source.views.chosen()}}
             )
-            keys[name] = digest(name, settings, recipe.seed, recipe.switches, hashed, versions())
+            tagger = source.needs_tagger and version(english.MODEL)
+            keys[name] = digest(name, settings, recipe.seed, recipe.switches, hashed, versions(), tagger)
         return cls(inputs, files, keys, digest(recipe.model_dump(), keys), stamps)
 
     def edited(self, names: Collection[str]) -> list[str]:

@@ -107,5 +107,9 @@ def _rejects(rows: pa.Table, reasons: list[list[str]], root: str) -> list[Reject
         rows.select(["id", "doc_id", "source", "target"]).to_pylist(), reasons, strict=True
     ):
         file, _, record = row.pop("doc_id").split("/", 2)[2].rpartition(":")
-        rejects.append(Reject(Origin(root + file, int(record)), reason, detail, orjson.dumps(row).decode()))
+        rejects.append(
+            Reject(
+                Origin(root + file, int(record.partition(".")[0])), reason, detail, orjson.dumps(row).decode()
+            )
+        )
     return rejects

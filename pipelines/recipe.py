@@ -9,6 +9,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
 
+from redraft.corpora.corruption import Corruption
+from redraft.corpora.corruption.kinds import KINDS
 from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.formats import FORMATS
 from redraft.corpora.formats.reading import Reading
@@ -65,13 +67,14 @@ class Source(Reading):
     tokenised: bool | None = None  # none is true for M2, and for other text that it must not look so
     detokenise: bool = False
     normalise: Normalisation | None = None
+    corrupt: Corruption | None = None
 
     @field_validator("files", "bounds", mode="before")
     @classmethod
     def _bare_paths_have_no_split(cls, given: Any) -> Any:
         return {UNSPLIT: given} if isinstance(given, str | Path | list) else given or {}
 
-    @field_validator("split", mode="before")
+    @field_validator("split", "corrupt", mode="before")
     @classmethod
     def _bare_name_means_defaults(cls, given: Any) -> Any:
         return {} if given is None else given
@@ -93,6 +96,10 @@ class Source(Reading):
             raise ValueError(f"bounds: {unknown('split', strangers[0], self.files)}")
         if any(_PASSWORD.match(path) for path in (*chain(*self.files.values()), *self.bounds.values())):
             raise ValueError("a password in a URL would be stored with the corpus. Put it in ~/.netrc.")
+        if self.corrupt:
+            if self.stays_tokenised:
+                raise ValueError("`corrupt` needs raw text; add `detokenise: true`.")
+            self.corrupt.rates(self.language, self.tasks)
         if not self.files:
             if not self.optional:
                 raise ValueError("`files` is missing.")
@@ -117,7 +124,11 @@ class Source(Reading):
 
     @property
     def possible_views(self) -> tuple[str, ...]:
-        return ("sentence", "document", "whole") if FORMATS[self.format].has_edits else ("ci", "unpaired")
+        return (
+            ("sentence", "document", "whole")
+            if FORMATS[self.format].has_edits or self.corrupt
+            else ("ci", "unpaired")
+        )
 
     @property
     def splits(self) -> list[str]:
@@ -128,11 +139,26 @@ class Source(Reading):
         return self.splits if self.split else [key]
 
     def switches_on(self, view: str) -> list[str]:
+        if self.corrupt and self.corrupt.kinds and "tasks" not in self.model_fields_set:
+            return list(dict.fromkeys(KINDS[self.language][kind].switch for kind in self.corrupt.kinds))
         return {"ci": [CI_SWITCH], "unpaired": []}.get(view, self.tasks)
 
     @property
     def stays_tokenised(self) -> bool:
         return (self.format == "m2" if self.tokenised is None else self.tokenised) and not self.detokenise
+
+    @property
+    def resources(self) -> list[str]:
+        """The files that it reads besides its text."""
+        return [
+            path
+            for path in (self.views.ci and self.views.ci.lexicon, self.corrupt and self.corrupt.learned)
+            if path
+        ]
+
+    @property
+    def needs_tagger(self) -> bool:
+        return self.corrupt is not None and self.language == "en"
 
     def with_paths(self, resolve: Callable[[str], str]) -> "Source":
         views = self.views
@@ -141,7 +167,10 @@ class Source(Reading):
             views = views.model_copy(update={"ci": ci})
         files = {split: list(map(resolve, patterns)) for split, patterns in self.files.items()}
         bounds = {split: resolve(path) for split, path in self.bounds.items()}
-        return self.model_copy(update={"files": files, "bounds": bounds, "views": views})
+        corrupt = self.corrupt
+        if corrupt and corrupt.learned:
+            corrupt = corrupt.model_copy(update={"learned": resolve(corrupt.learned)})
+        return self.model_copy(update={"files": files, "bounds": bounds, "views": views, "corrupt": corrupt})
 
 
 class Cleaning(Settings):

@@ -70,7 +70,7 @@ def count(kept: int, skipped: Counter[str], rejects: Sequence[Reject]) -> Counts
 def write_shard(batch: Batch[Example], folder: Location, staging: bool) -> Receipt:
     """Staged rows are compressed for speed, and named so that no search for shards finds them."""
     if batch.items:
-        table = to_table(batch.items, batch.language, batch.switches)
+        table = to_table(batch.items, batch.language, batch.switches, batch.synthetic)
         with replacing(part_file(folder, batch.part, STAGED if staging else SHARD)) as scratch:
             write_table(scratch, table, "lz4" if staging else "zstd")
     write_rejects(part_file(folder, batch.part, REJECTS), batch.rejects)

@@ -81,18 +81,22 @@ def summarise(
                 tasks=[task for task in recipe.switches if task in source.switches_on(view)],
                 context=source.views.document.context if source.views.document and view == "document" else 0,
                 tokenised=source.stays_tokenised,
-                aligned=FORMATS[source.format].aligned,
+                synthetic=source.corrupt is not None,
+                aligned=FORMATS[source.format].aligned and source.corrupt is None,
                 splits={
                     split: _split(table, published[table, split], len(own)) for split, own in intakes.items()
                 },
             )
-    lexicons = [s.views.ci.lexicon for s in recipe.sources.values() if s.views.ci and s.views.ci.lexicon]
     manifest = Manifest(
         build_key=provenance.key,
         recipe=recipe.model_dump(mode="json", exclude_none=True),
         switches=recipe.switches,
         versions=versions(),
-        lexicons=[provenance.files[File.at(locate(path)).name] for path in lexicons],
+        resources=[
+            provenance.files[File.at(locate(path)).name]
+            for x in recipe.sources.values()
+            for path in x.resources
+        ],
         bounds=[
             provenance.files[file.name] for own in provenance.inputs.values() for file in own.bounds.values()
         ],

@@ -2,6 +2,7 @@
 
 ReadDocuments | SplitParagraphs | DeleteConjunctions | TagSwitches | WriteShards
 ReadDocuments | ExtractExamples | TagSwitches | WriteShards
+ReadDocuments | SplitParagraphs | InjectErrors | ExtractExamples | TagSwitches | WriteShards
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -11,6 +12,8 @@ from typing import Any, Literal
 
 import apache_beam as beam
 
+from redraft.corpora.corruption import Corruption, clean_document, corrupt
+from redraft.corpora.corruption.learned import LearnedErrors
 from redraft.corpora.detokenising import detokenisations
 from redraft.corpora.documents import Document, Reject, Skip
 from redraft.corpora.examples import Example
@@ -93,6 +96,24 @@ class KeepUnpaired(_EachBatch):
 
     def convert(self, batch: Batch[Document]) -> Batch[Example]:
         return batch.then(lambda paragraph: [unpaired_example(paragraph)])
+
+
+class InjectErrors(_EachBatch):
+    """Paragraphs, or the corrected texts of documents, to documents with synthetic errors of these `tasks`."""
+
+    def __init__(
+        self, settings: Corruption | None = None, tasks: Collection[str] = ("gec",), seed: int = 0
+    ) -> None:
+        super().__init__()
+        self.settings, self.tasks, self.seed = settings or Corruption(), tasks, seed
+        self.learned = LearnedErrors.load(locate(self.settings.learned)) if self.settings.learned else None
+
+    def convert(self, batch: Batch[Document]) -> Batch[Document]:
+        rates = self.settings.rates(batch.language, self.tasks)
+        documents = corrupt(
+            list(map(clean_document, batch.items)), batch.language, rates, self.seed, self.learned
+        )
+        return replace(batch, items=list(documents), synthetic=True)
 
 
 class ExtractExamples(_EachBatch):

@@ -1,13 +1,13 @@
 """A run's losses, as coordinates for a chart."""
 
-import json
 import math
 from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
-from redraft.corpora.places import Location, read_bytes
-from redraft.training.logs import LOG
+from redraft.corpora.places import Location
+from redraft.training.events import Stepped, Validated
+from redraft.training.logs import LOG, read_events
 from redraft.training.model_folder import IN_RUN
 
 _POINTS = 120  # of a training curve; each is the mean of its steps
@@ -37,15 +37,15 @@ class Curve(NamedTuple):
 
 def read_curves(folder: Location) -> Iterator[Curve]:
     """One for each stage. A model folder that has left its run has none."""
-    log = (folder.parent if folder.name == IN_RUN else folder) / LOG
+    run = folder.parent if folder.name == IN_RUN else folder
+    if not (run / LOG).exists():
+        return
     stages: dict[str, Curve] = {}
-    for event in map(json.loads, read_bytes(log).splitlines()) if log.exists() else ():
-        if event["event"] in ("Stepped", "Validated"):
-            curve = stages.setdefault(event["stage"], Curve(event["stage"], [], []))
-            (curve.training if event["event"] == "Stepped" else curve.validation).append(
-                (event["step"], event["loss"])
-            )
+    for step in read_events(run, Stepped):
+        stages.setdefault(step.stage, Curve(step.stage, [], [])).training.append((step.step, step.loss))
+    for found in read_events(run, Validated):
+        stages.setdefault(found.stage, Curve(found.stage, [], [])).validation.append((found.step, found.loss))
     for curve in stages.values():
         size = math.ceil(len(curve.training) / _POINTS) or 1
-        runs = [curve.training[start : start + size] for start in range(0, len(curve.training), size)]
-        yield curve._replace(training=[(run[-1][0], fmean(loss for _, loss in run)) for run in runs])
+        groups = [curve.training[start : start + size] for start in range(0, len(curve.training), size)]
+        yield curve._replace(training=[(own[-1][0], fmean(loss for _, loss in own)) for own in groups])

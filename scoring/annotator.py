@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from importlib.util import find_spec
 from itertools import groupby
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-from redraft.corpora.errors import RedraftError
+from redraft.corpora.languages import english
 from redraft.corpora.m2 import UNCORRECTED, Block, TokenEdit, apply_token_edits
 from redraft.corpora.workers import count_workers, map_in_order
 from redraft.scoring.windows import is_unwieldy, windows
 
-MODEL = "en_core_web_sm"
+MODEL = english.MODEL
 Tokens = tuple[str, ...]
 Step = tuple[str, int, int, int, int]  # an operation of an alignment, and its span on each side
 Job = tuple[Tokens, list[Tokens]]  # a source, which is parsed once, and its different corrections
@@ -33,21 +32,14 @@ class _Token(NamedTuple):
 
 
 def require_model() -> None:
-    if find_spec(MODEL) is None:
-        raise RedraftError(
-            f"ERRANT needs spaCy's English model. Get it with: python -m spacy download {MODEL}"
-        )
+    english.require_model("ERRANT")
 
 
 @cache
 def _annotator() -> Any:
     import errant
-    import spacy
-    from thinc.api import use_ops
 
-    # NumPy's matrix products are several times as fast as those of spaCy's bundled BLIS on recent CPUs.
-    with use_ops("numpy", use_blis=False):
-        return errant.load("en", spacy.load(MODEL, exclude=["ner", "senter"]))
+    return errant.load("en", english.load_model("ERRANT"))
 
 
 def find_edits(pairs: Sequence[tuple[Tokens, Tokens]], workers: int | None = None) -> list[list[TokenEdit]]:

@@ -28,6 +28,7 @@ _LINE_BREAKS = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")  # all that so
 class Exported(NamedTuple):
     files: list[Location]
     segments: int
+    synthetic: bool
 
 
 def export(
@@ -96,7 +97,7 @@ def export(
             raise RedraftError(
                 f"{stale[0]}: it is from another export, and would pass for part of this one. Remove it."
             )
-    return Exported(files, sum(bounds))
+    return Exported(files, sum(bounds), about.synthetic)
 
 
 def _write_parallel(

@@ -1,22 +1,29 @@
 """`evaluate`: correct a table with one or more models, and score them side by side."""
 
+import hashlib
+import json
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, get_args
 
+from pydantic import BaseModel
+
+from redraft.corpora.atomic import write_bytes
 from redraft.corpora.edits import Edit
 from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.manifest import Corpus
-from redraft.corpora.places import locate
+from redraft.corpora.places import Location, locate, sha256
 from redraft.scoring import Report
 from redraft.scoring.annotator import require_model
 from redraft.scoring.metrics import METRICS
 from redraft.scoring.tables import TableTest
 from redraft.training.correcting.corrector import ContextUse, Corrector
 from redraft.training.machine import Device, Precision
-from redraft.training.model_folder import Model
+from redraft.training.model_folder import FILES, Model, find_model
 
 Folder = str | Path
 
@@ -36,7 +43,11 @@ class Evaluation:
 
     def to_dict(self) -> dict[str, Any]:
         about = {"table": self.table, "split": self.split, "corpus_fingerprint": self.corpus_fingerprint}
-        return about | {"reports": [report.to_dict() for report in self.reports], "systems": self.systems}
+        return about | {
+            "synthetic": self.test.table.synthetic,
+            "reports": [report.to_dict() for report in self.reports],
+            "systems": self.systems,
+        }
 
 
 def corrector_for(test: TableTest, model: Model, tasks: Sequence[str] | None, **options: Any) -> Corrector:
@@ -48,6 +59,15 @@ def corrector_for(test: TableTest, model: Model, tasks: Sequence[str] | None, **
     return Corrector(
         model, test.table.tasks if tasks is None and model.config.model.switches else tasks, **options
     )
+
+
+def check_choices(metrics: Sequence[str], contexts: Sequence[str]) -> None:
+    """Before the decoding, not after it."""
+    for kind, names, known in ("metric", metrics, list(METRICS)), ("context", contexts, get_args(ContextUse)):
+        if strangers := [name for name in names if name not in known]:
+            raise RedraftError(unknown(kind, strangers[0], known))
+    if "errant" in metrics:
+        require_model()
 
 
 def evaluate(
@@ -65,28 +85,26 @@ def evaluate(
     precision: Precision = "auto",
     device: Device = "auto",
     workers: int | None = None,
+    baselines: Mapping[str, Callable[[str], list[Edit]]] | None = None,
+    remember_in: Location | None = None,
     progress: Callable[[str, int, int], None] = lambda system, done, total: None,
 ) -> Evaluation:
-    """Each model with each use of context is one system, and each system is compared with the first."""
+    """Each model with each use of context is one system, and each system is compared with the first.
+
+    `baselines` are rules that give a text's edits. Outputs are kept in the folder `remember_in`, for later calls.
+    """
     corpus = corpus if isinstance(corpus, Corpus) else Corpus.open(corpus)
     if not isinstance(models, Mapping):
         models = {
             str(locate(folder)): folder for folder in ([models] if isinstance(models, str | Path) else models)
         }
     test = TableTest(corpus, table, split, rows)
-    for kind, names, known in (
-        ("metric", metrics or (), list(METRICS)),
-        ("context", contexts, get_args(ContextUse)),
-    ):
-        if strangers := [name for name in names if name not in known]:
-            raise RedraftError(unknown(kind, strangers[0], known))
     metrics = metrics or test.metrics
-    if "errant" in metrics:
-        require_model()  # before the decoding, not after it
+    check_choices(metrics, contexts)
     loaded = {name: Model.load(folder) for name, folder in models.items()}
 
     outputs: dict[str, list[list[Edit]]] = {}
-    systems = {}
+    systems: dict[str, dict[str, Any]] = {}
     for name, model in loaded.items():
         corrector = corrector_for(
             test, model, tasks, beam=beam, keep_bias=keep_bias, precision=precision, device=device
@@ -98,16 +116,45 @@ def evaluate(
                 if use == "given" or not model.config.model.sentences_read
                 else f"{name} (context: {use})"
             )
-            outputs[system], flags = [], Counter[str]()
-            progress(system, 0, len(test.texts))
-            for correction in corrector.correct_all(test.texts, use):
-                outputs[system].append(correction.edits)
-                flags.update(flag.reason for flag in correction.flags)
-                progress(system, len(outputs[system]), len(test.texts))
-            how = {"tasks": corrector.tasks, "context": use, "beam": beam, "keep_bias": corrector.keep_bias}
-            systems[system] = how | {
-                "precision": corrector.decoder.engine.machine.choice[0],
-                "flagged": dict(flags),
+            how: dict[str, Any] = {
+                "tasks": corrector.tasks,
+                "context": use,
+                "beam": beam,
+                "keep_bias": corrector.keep_bias,
             }
+            how["precision"] = corrector.decoder.engine.machine.choice[0]
+            memo = remember_in and remember_in / _name_of(models[name], test.texts, how)
+            if memo and memo.exists():
+                found = _Output.model_validate_json(memo.read_bytes())
+            else:
+                found = _correct(corrector, test.texts, use, partial(progress, system))
+                if memo:
+                    write_bytes(memo, found.model_dump_json().encode())
+            outputs[system], systems[system] = found.edits, how | {"flagged": found.flagged}
+    for name, rule in (baselines or {}).items():
+        outputs[name], systems[name] = list(map(rule, test.texts)), {}
     reports = [test.score(metric, level, outputs, workers) for metric in metrics for level in test.levels]
     return Evaluation(table, split, corpus.fingerprint, reports, systems, models, test, outputs)
+
+
+class _Output(BaseModel):
+    edits: list[list[Edit]]
+    flagged: dict[str, int]
+
+
+def _correct(
+    corrector: Corrector, texts: list[str], use: ContextUse, progress: Callable[[int, int], None]
+) -> _Output:
+    edits, flags = [], Counter[str]()
+    progress(0, len(texts))
+    for correction in corrector.correct_all(texts, use):
+        edits.append(correction.edits)
+        flags.update(flag.reason for flag in correction.flags)
+        progress(len(edits), len(texts))
+    return _Output(edits=edits, flagged=flags)
+
+
+def _name_of(model: Folder, *work: object) -> str:
+    """A file name for all that a model's output depends on."""
+    hashes = [sha256(find_model(locate(model)) / name) for name in FILES]
+    return hashlib.sha256(json.dumps([version("redraft"), hashes, work]).encode()).hexdigest()[:32] + ".json"

@@ -112,7 +112,14 @@ class Fitting:
             place = self.progress.place
             if i % machine.processes == machine.rank:
                 seed = int(np.random.SeedSequence([*stage.seed, 2, *place]).generate_state(1)[0])
-                batches.append((stage.framing.batch(stage.training.at(place), machine.device), seed))
+                batches.append(
+                    (
+                        stage.framing.batch(
+                            stage.training.at(place), machine.device, stage.settings.edit_weight
+                        ),
+                        seed,
+                    )
+                )
             self.progress.place = stage.training.after(place)
         return self._optimiser.step(batches, rate), sum(batch.tokens for batch, _ in batches)
 

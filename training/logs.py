@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from redraft.corpora.places import Location
+from redraft.corpora.places import Location, read_bytes
 from redraft.training.events import Event, Report, StageStarted, Stepped, Validated
 
 LOG, BOARD = "log.jsonl", "tensorboard"
+E = TypeVar("E", bound=Event)
 
 
 @dataclass
@@ -70,7 +71,6 @@ class Logs:
             self._board.close()
 
 
-def read_validations(folder: Location) -> list[Validated]:
-    with (folder / LOG).open(encoding="utf-8") as file:
-        events = (json.loads(line) for line in file)
-        return [Validated(**event) for event in events if event.pop("event") == Validated.__name__]
+def read_events(folder: Location, kind: type[E]) -> list[E]:
+    events = map(json.loads, read_bytes(folder / LOG).splitlines())
+    return [kind(**event) for event in events if event.pop("event") == kind.__name__]

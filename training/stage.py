@@ -44,6 +44,7 @@ class ValidationSettings(Settings):
 class StageSettings(BatchSettings, OptimiserSettings):
     tables: Weights = Field(min_length=1)
     skip: bool = False
+    edit_weight: Positive = 1  # of the training loss where the target leaves the source
     # The budget: the stage ends at whichever is spent first.
     steps: PositiveInt | None = None
     epochs: Positive | None = None

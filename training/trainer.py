@@ -18,7 +18,7 @@ from redraft.training.data.framing import Framing
 from redraft.training.data.token_cache import TokenCache
 from redraft.training.events import Preparing, Report, Validated
 from redraft.training.fitting import Fitting
-from redraft.training.logs import Logs, read_validations
+from redraft.training.logs import Logs, read_events
 from redraft.training.machine import Machine
 from redraft.training.mirror import mirrored, working_folder
 from redraft.training.model.transformer import Transformer
@@ -88,7 +88,7 @@ def train(
         if not is_finished(folder):
             _fit(settings, corpus, folder, machine, logs, checkpoints)
         machine.wait()
-        run = Run(out, Model.load(folder), read_validations(folder))
+        run = Run(out, Model.load(folder), read_events(folder, Validated))
         machine.wait()  # before the first process clears a working copy
         return run
 

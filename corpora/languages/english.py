@@ -1,14 +1,18 @@
 """English sentences and connectives."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from importlib.util import find_spec
 from itertools import pairwise
 from typing import Any
 
 from redraft.corpora.edits import Edit
+from redraft.corpora.errors import RedraftError
 from redraft.corpora.languages.lexicon import Connective, Lexicon
 from redraft.corpora.languages.stops import CLOSERS, STOPS, Span, lines, spans_between
+
+MODEL = "en_core_web_sm"
 
 # A run of stops with what closes on it, and the next character. Learners write `end .Next` and `end.Next`.
 _BOUNDARY = re.compile(
@@ -37,6 +41,23 @@ def _tokenizer() -> Any:
     import spacy  # takes seconds, and Japanese needs none of it
 
     return spacy.blank("en").tokenizer
+
+
+def require_model(purpose: str) -> None:
+    if find_spec(MODEL) is None:
+        raise RedraftError(
+            f"{purpose} needs spaCy's English model. Get it with: python -m spacy download {MODEL}"
+        )
+
+
+def load_model(purpose: str, without: Sequence[str] = ()) -> Any:
+    import spacy
+    from thinc.api import use_ops
+
+    require_model(purpose)
+    # NumPy's matrix products are several times as fast as those of spaCy's bundled BLIS on recent CPUs.
+    with use_ops("numpy", use_blis=False):
+        return spacy.load(MODEL, exclude=["ner", "senter", *without])
 
 
 def token_spans(text: str) -> list[Span]:

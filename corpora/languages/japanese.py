@@ -31,10 +31,14 @@ _SURU = re.compile("する|され|させ|し[たて]")
 _DEGREE = re.compile("多く|大きな|小さな|一層|いっそう|一歩|長期|奥|単に|ひと[りつ]|一[人つ]")
 
 
-class _Word(NamedTuple):
+class Word(NamedTuple):
     start: int
     end: int
-    part_of_speech: str
+    feature: str  # UniDic's fields, between commas
+
+    @property
+    def part_of_speech(self) -> str:
+        return self.feature.partition(",")[0]
 
 
 def sentences(text: str) -> list[Span]:
@@ -90,18 +94,18 @@ def _tagger(thread: int) -> Any:
     return fugashi.GenericTagger(f"-r {folder}/mecabrc -d {folder}")
 
 
-def _tag(text: str) -> Iterator[_Word]:
+def tag(text: str) -> Iterator[Word]:
     at = 0
     for node in _tagger(threading.get_ident())(text.replace("\0", " ")):  # NUL would end MeCab's C string
         start = at + len(node.white_space)
         at = start + len(node.surface)
-        yield _Word(start, at, node.feature_raw.partition(",")[0])
+        yield Word(start, at, node.feature_raw)
 
 
 @lru_cache(maxsize=1 << 14)
 def _is_confirmed(form: str, following: str, can_modify: bool) -> bool:
     """Whether the tagger ends a word with `form`, and sees it stand apart from the words `following`."""
-    words = _tag(form + following)
+    words = tag(form + following)
     last = next((word for word in words if word.end >= len(form)), None)
     after = next(words, None)
     if last is None or after is None or last.end != len(form):
@@ -151,7 +155,7 @@ def unidic_conjunctions(text: str, lexicon: Lexicon) -> Iterator[Connective]:
     """Every word that UniDic tags 接続詞, wherever it stands: the revision paper's literal wording."""
     for sentence_start, sentence_end in sentences(text):
         for start in range(sentence_start, sentence_end, _MAX_TAGGED):
-            for word in list(_tag(text[start : min(start + _MAX_TAGGED, sentence_end)])):
+            for word in list(tag(text[start : min(start + _MAX_TAGGED, sentence_end)])):
                 if word.part_of_speech == "接続詞":
                     form, end = text[start + word.start : start + word.end], start + word.end
                     meaning = lexicon.entries[form].meaning if form in lexicon.entries else "other"

@@ -33,7 +33,8 @@ sources:
       document: {context: 2}  # the same, with the sentences before it
       whole: {}               # the entire text and its revision
 
-  # Clean text gives conjunction insertion, and paragraphs for pre-training:
+  # Clean text gives conjunction insertion, and paragraphs for pre-training. With `corrupt: {}` it
+  # gives the views above instead, with synthetic errors.
   # wiki:
   #   format: wiki40b
   #   language: ja

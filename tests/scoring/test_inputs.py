@@ -98,3 +98,15 @@ def test_a_missing_reference_deletes_no_sentence_of_its_document():
     right = ["He goes to school daily .", "She runs in the park now ."]
     source = ["He go to school daily .", "She run in the park now ."]
     assert score("gleu", right, [right, [right[0], None], [None, None]], source, bounds=[2]).score == 1
+
+
+def test_files_from_windows_in_a_bucket_score_as_clean_ones(bucket):
+    texts = {"src": ["He go to the café .", "", "Fine ."], "ref": ["He goes to the café .", "", "Fine ."]}
+    for (name, lines), encoding in zip(texts.items(), ("utf-16", "utf-8-sig"), strict=True):
+        (bucket / name).write_bytes("\r\n".join(lines).encode(encoding))
+    found = score("char-f", str(bucket / "ref"), str(bucket / "ref"), str(bucket / "src"))
+    assert (
+        found.systems[0].counts
+        == score("char-f", texts["ref"], [texts["ref"]], texts["src"]).systems[0].counts
+        == (1, 0, 0)
+    )

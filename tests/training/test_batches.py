@@ -5,10 +5,11 @@ import pytest
 
 from redraft.training.data.batch_order import arrange
 from redraft.training.data.batches import Batches, BatchSettings, Place
-from redraft.training.data.framing import Framing
+from redraft.training.data.framing import Example, Framing
 from redraft.training.data.masking import Masking
 from redraft.training.data.token_cache import TokenCache
 from redraft.training.model.settings import ModelSettings
+from redraft.training.model.transformer import Transformer
 from redraft.training.vocabulary import Vocabulary, VocabularySettings
 
 LENGTHS = np.random.default_rng(0).integers(1, 60, 3000).astype(np.int32)
@@ -142,3 +143,15 @@ def test_a_shard_is_tokenised_once_for_each_vocabulary(write_corpus, letters, tm
     next(corpus.path.rglob("*.parquet")).unlink()
     assert [cache.open("t", "train", ("source",))[0] for cache in caches] == first
     assert [len(ids) for (ids,) in first] == [4, 1]
+
+
+def test_edit_weight_falls_on_the_labels_that_leave_the_source(letters):
+    [source, target], framing = letters.encode(["abcd", "abxcd"]), Framing(letters, ModelSettings())
+    example = Example(source, [*target, letters.end], framing.prefix([]))
+    plain, weighted = (framing.batch([example], edit_weight=weight) for weight in (1, 3))
+    assert weighted.weights.tolist() == [1, 1, 3, 3, 1, 1]
+    network = Transformer(ModelSettings(width=8, heads=2), len(letters), letters.outputs).eval()
+    losses = -network.log_probabilities(plain)[range(6), example.labels]
+    assert network(weighted).item() == pytest.approx(
+        (network(plain) + 2 * losses[2:4].sum()).item(), rel=1e-5
+    )

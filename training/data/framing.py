@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -53,7 +54,7 @@ class Framing:
         context = Packed.of([self._frame(example.context) for example in examples], device)
         return source, Context(context, on_device(present, device))
 
-    def batch(self, examples: Sequence[Example], device: torch.device = CPU) -> Batch:
+    def batch(self, examples: Sequence[Example], device: torch.device = CPU, edit_weight: float = 1) -> Batch:
         inputs = [example.prefix + example.labels[:-1] for example in examples]
         counts = np.array([len(example.labels) for example in examples])
         skipped = np.cumsum([len(example.prefix) - 1 for example in examples])
@@ -62,7 +63,18 @@ class Framing:
             inputs=Packed.of(inputs, device),
             labels=Packed.of([example.labels for example in examples], device),
             scored=on_device(filled(np.arange(counts.sum()) + np.repeat(skipped, counts)), device),
+            weights=None
+            if edit_weight == 1
+            else on_device(np.where(self._edited(examples), edit_weight, 1).astype(np.float32), device),
         )
+
+    def _edited(self, examples: Sequence[Example]) -> list[bool]:
+        """For each label, whether it leaves the source: there it does not follow the label before it."""
+        edited = []
+        for example in examples:
+            kept = set(pairwise([-1, *example.source, self.vocabulary.end]))
+            edited += [pair not in kept for pair in pairwise([-1, *example.labels])]
+        return edited
 
     def _frame(self, sentences: Sequence[list[int]]) -> list[int]:
         ids = list(self.vocabulary.opening)

@@ -21,6 +21,7 @@ class Batch:
     inputs: Packed  # the decoder's: a forced prefix, then the labels but the last
     labels: Packed
     scored: Tensor  # (labels,): the input from which each label is predicted
+    weights: Tensor | None = None  # (labels,): of each one's loss
 
     @property
     def tokens(self) -> int:
@@ -125,4 +126,5 @@ class Transformer(nn.Module):
         label, mean = label_scores(states, self.embeddings.weight, self.outputs, batch.labels.values)
         if copy:
             label, mean = copy.mix_label(label, batch.labels.values), mean + copy.log_gate()
-        return -torch.lerp(label, mean, label_smoothing)[: batch.size].sum()
+        losses = -torch.lerp(label, mean, label_smoothing)[: batch.size]
+        return (losses if batch.weights is None else losses * batch.weights).sum()

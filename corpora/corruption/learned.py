@@ -1,0 +1,127 @@
+"""What the learners of a table wrote for which words, and how often; and making errors at those rates."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from pydantic import BaseModel, NonNegativeInt, PositiveInt, ValidationError
+from rapidfuzz.distance import Levenshtein
+
+from redraft.corpora.atomic import write_bytes
+from redraft.corpora.corruption.passage import Dice, Error, Passage
+from redraft.corpora.errors import RedraftError
+from redraft.corpora.manifest import Corpus
+from redraft.corpora.places import Location, read_bytes
+from redraft.corpora.splitting import is_training
+
+FORMAT_VERSION = 1
+_WORD = re.compile(r"\w+(?:['’-]\w+)*|\S")
+_LONGEST = 3  # words on either side of an error
+_LEAST_SEEN = 2  # an error that one writer made once says little, and may be their own words
+_DOUBT = 5  # right uses that are added to those seen, so that a rare phrase is not always wrong
+_WELL_KNOWN = 100  # uses of a word, from which its learned errors replace the built-in ones
+
+
+class Phrase(BaseModel):
+    uses: NonNegativeInt  # in the corrected texts
+    wrong: dict[str, PositiveInt]
+
+
+class LearnedErrors(BaseModel):
+    format_version: int = FORMAT_VERSION
+    corpus_fingerprint: str
+    table: str
+    phrases: dict[str, Phrase]  # by their words, between spaces
+
+    @classmethod
+    def learn(cls, corpus: Corpus, table: str) -> "LearnedErrors":
+        """From the table's training rows alone."""
+        about = corpus.table(table)
+        splits = list(filter(is_training, about.splits))
+        if about.language != "en" or about.synthetic or about.tokenised or not splits:
+            raise RedraftError(f"{table}: errors are learned from the training split of real, raw English.")
+
+        def pairs() -> Iterator[tuple[list[str], list[str]]]:
+            for row in (row for split in splits for row in corpus.rows(table, split, ["source", "target"])):
+                yield _WORD.findall(row["source"]), _WORD.findall(row["target"])
+
+        wrong: dict[str, Counter[str]] = defaultdict(Counter)
+        for source, target in pairs():
+            for right, written in _errors(source, target):
+                wrong[right][written] += 1
+        kept = {
+            right: common
+            for right, own in wrong.items()
+            if (common := {x: n for x, n in own.items() if n >= _LEAST_SEEN})
+        }
+        uses = Counter(
+            phrase
+            for _, target in pairs()
+            for i in range(len(target))
+            for _, phrase in _phrases(target, i)
+            if phrase in kept
+        )
+        phrases = {right: Phrase(uses=uses[right], wrong=own) for right, own in sorted(kept.items())}
+        return cls(corpus_fingerprint=corpus.fingerprint, table=table, phrases=phrases)
+
+    @classmethod
+    def load(cls, path: Location) -> "LearnedErrors":
+        try:
+            loaded = cls.model_validate_json(read_bytes(path))
+        except (OSError, ValidationError) as error:
+            raise RedraftError(f"{path}: not a file from `redraft learn-errors`: {error!s:.200}") from error
+        if loaded.format_version > FORMAT_VERSION:
+            raise RedraftError(f"{path}: it has format version {loaded.format_version}. Upgrade Redraft.")
+        return loaded
+
+    def save(self, path: Location) -> None:
+        write_bytes(path, self.model_dump_json(indent=1).encode())
+
+    @cached_property
+    def well_known(self) -> frozenset[str]:
+        return frozenset(right for right, phrase in self.phrases.items() if phrase.uses >= _WELL_KNOWN)
+
+    def make(self, passage: Passage, dice: Dice) -> Iterator[Error]:
+        for start, end in passage.sentences:
+            found = list(_WORD.finditer(passage.text, start, end))
+            words = [word[0] for word in found]
+            for i in range(len(words) - 1):  # the stop stays, or the error would be one of sentence bounds
+                for j, right in _phrases(words[:-1], i) if words[i] in self._openers else ():
+                    if (phrase := self.phrases.get(right)) and dice.hits(
+                        sum(phrase.wrong.values()) / (phrase.uses + _DOUBT)
+                    ):
+                        [written] = dice.choices(list(phrase.wrong), list(phrase.wrong.values()))
+                        yield [
+                            passage.replace(
+                                found[i].start(),
+                                found[j - 1].end(),
+                                re.sub(r" (?=[,.;:!?])", "", written),
+                                exactly=True,
+                            )
+                        ]
+
+    @cached_property
+    def _openers(self) -> frozenset[str]:
+        return frozenset(right.partition(" ")[0] for right in self.phrases)
+
+
+def _phrases(words: list[str], start: int) -> Iterator[tuple[int, str]]:
+    """Those that begin at `start`, longest first, each with its end."""
+    for end in range(min(start + _LONGEST, len(words)), start, -1):
+        yield end, " ".join(words[start:end])
+
+
+def _errors(source: list[str], target: list[str]) -> Iterator[tuple[str, str]]:
+    """Each right phrase and what was written for it. Words that should not be there count to the word after them."""
+    i = j = 0
+    for a, b, size in Levenshtein.editops(source, target, score_hint=32).as_matching_blocks():
+        anchor = int(j == b and size > 0)
+        written, right = source[i : a + anchor], target[j : b + anchor]
+        if (
+            written != right
+            and 0 < len(right) <= _LONGEST >= len(written)
+            and not {".", "!", "?"} & {*written, *right}
+        ):
+            yield " ".join(right), " ".join(written)
+        i, j = a + size, b + size
