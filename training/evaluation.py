@@ -80,7 +80,7 @@ def evaluate(
     contexts: Sequence[ContextUse] = ("given",),
     tasks: Sequence[str] | None = None,
     beam: int = 1,
-    keep_bias: float | None = None,
+    keep_bias: float | Mapping[str, float] | None = None,
     rows: int | None = None,
     precision: Precision = "auto",
     device: Device = "auto",
@@ -91,7 +91,7 @@ def evaluate(
 ) -> Evaluation:
     """Each model with each use of context is one system, and each system is compared with the first.
 
-    `baselines` are rules that give a text's edits. Outputs are kept in the folder `remember_in`, for later calls.
+    `keep_bias` may be given by model. `baselines` are rules that give a text's edits. Outputs are kept in the folder `remember_in`, for later calls.
     """
     corpus = corpus if isinstance(corpus, Corpus) else Corpus.open(corpus)
     if not isinstance(models, Mapping):
@@ -106,8 +106,9 @@ def evaluate(
     outputs: dict[str, list[list[Edit]]] = {}
     systems: dict[str, dict[str, Any]] = {}
     for name, model in loaded.items():
+        bias = keep_bias[name] if isinstance(keep_bias, Mapping) else keep_bias
         corrector = corrector_for(
-            test, model, tasks, beam=beam, keep_bias=keep_bias, precision=precision, device=device
+            test, model, tasks, beam=beam, keep_bias=bias, precision=precision, device=device
         )
         uses: Sequence[ContextUse] = contexts if model.config.model.sentences_read else ["none"]
         for use in dict.fromkeys(uses):
@@ -123,7 +124,7 @@ def evaluate(
                 "keep_bias": corrector.keep_bias,
             }
             how["precision"] = corrector.decoder.engine.machine.choice[0]
-            memo = remember_in and remember_in / _name_of(models[name], test.texts, how)
+            memo = remember_in and remember_in / memo_name(models[name], test.texts, how)
             if memo and memo.exists():
                 found = _Output.model_validate_json(memo.read_bytes())
             else:
@@ -154,7 +155,7 @@ def _correct(
     return _Output(edits=edits, flagged=flags)
 
 
-def _name_of(model: Folder, *work: object) -> str:
+def memo_name(model: Folder, *work: object) -> str:
     """A file name for all that a model's output depends on."""
     hashes = [sha256(find_model(locate(model)) / name) for name in FILES]
     return hashlib.sha256(json.dumps([version("redraft"), hashes, work]).encode()).hexdigest()[:32] + ".json"

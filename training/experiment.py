@@ -8,6 +8,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, PositiveInt, StringConstraints, model_validator
 
+from redraft.corpora.atomic import write_bytes
 from redraft.corpora.edits import Edit
 from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.languages import LANGUAGES
@@ -17,14 +18,18 @@ from redraft.corpora.places import Location, locate
 from redraft.corpora.settings import Settings, find_recipe, load_settings
 from redraft.scoring.tables import TableTest
 from redraft.training.correcting.corrector import ContextUse
-from redraft.training.evaluation import Evaluation, check_choices, evaluate
+from redraft.training.evaluation import Evaluation, check_choices, evaluate, memo_name
 from redraft.training.events import Stepped
 from redraft.training.logs import read_events
+from redraft.training.machine import Machine
+from redraft.training.model_folder import Model
 from redraft.training.recipe import load_recipe
 from redraft.training.trainer import train
+from redraft.training.tuning import Judge, search_bias
 
 BUNDLED = Path(__file__).with_name("experiments")
 OUTPUTS = ".outputs"  # what each model made of each test, so that a rerun only scores it
+_TUNING_ROWS = 400
 
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.+-]*$", max_length=64)]  # it becomes a folder's
 
@@ -44,6 +49,9 @@ class Test(Settings):
     contexts: list[ContextUse] = Field(default_factory=lambda: list[ContextUse](["given"]))
     beam: PositiveInt = 1
     rows: PositiveInt | None = None
+    tune_on: str | None = (
+        None  # a split on which each system's keep bias is tuned for this test's first metric
+    )
     always_insert: str | None = (
         None  # a baseline that puts this connective before each sentence that could take one
     )
@@ -63,6 +71,8 @@ class Experiment(Settings):
                     f"systems.{name}.start_from: {unknown('earlier system', system.start_from, names[:i])}"
                 )
         for name, test in self.tests.items():
+            if test.tune_on in ("test", test.split):
+                raise ValueError(f"tests.{name}.tune_on: tuning on {test.tune_on} would inflate the score.")
             if strangers := [system for system in test.systems or () if system not in names]:
                 raise ValueError(f"tests.{name}.systems: {unknown('system', strangers[0], names)}")
         return self
@@ -103,7 +113,8 @@ def run_experiment(
         except RedraftError as error:
             raise RedraftError(f"{path}: systems.{name}: {error}") from error
     for test in plan.tests.values():
-        usual = TableTest(opened, test.table, test.split, rows=1).metrics
+        for split in filter(None, [test.tune_on, test.split]):
+            usual = TableTest(opened, test.table, split, rows=1).metrics
         check_choices(test.metrics or usual, test.contexts)
 
     for name, (recipe, values) in jobs.items():
@@ -112,14 +123,21 @@ def run_experiment(
     tests = {}
     for name, test in plan.tests.items():
         language, word = opened.table(test.table).language, test.always_insert
+        models = {system: str(folder / system) for system in test.systems or compared}
+        biases = {
+            x: _tuned_bias(model, opened, test, folder / OUTPUTS)
+            for x, model in models.items()
+            if test.tune_on
+        }
         tests[name] = evaluate(
-            {system: str(folder / system) for system in test.systems or compared},
+            models,
             opened,
             test.table,
             test.split,
             metrics=test.metrics,
             contexts=test.contexts,
             beam=test.beam,
+            keep_bias=biases or None,
             rows=test.rows,
             baselines={f"always {word}": partial(_insert, word, language, Lexicon.bundled(language))}
             if word
@@ -139,6 +157,16 @@ def _jobs(
         beside = path.parent / system.recipe
         start = {"start_from": str(folder / system.start_from)} if system.start_from else {}
         yield name, (str(beside) if beside.is_file() else system.recipe, plan.set | system.set | start)
+
+
+def _tuned_bias(model: str, corpus: Corpus, test: Test, memos: Location) -> float:
+    split, metric = str(test.tune_on), test.metrics[0] if test.metrics else None
+    memo = memos / memo_name(model, corpus.fingerprint, test.table, split, metric, _TUNING_ROWS)
+    if not memo.exists():
+        judge = Judge(corpus, [test.table], split, _TUNING_ROWS, metric)
+        tuned = search_bias(partial(judge.score, Model.load(model), Machine.choose()))
+        write_bytes(memo, str(tuned.keep_bias).encode())
+    return float(memo.read_bytes())
 
 
 def _insert(word: str, language: str, lexicon: Lexicon, text: str) -> list[Edit]:

@@ -71,7 +71,14 @@ def test_the_command_compares_systems_and_a_rerun_neither_trains_nor_decodes(job
     }
     assert json.loads((out / "plain/redraft-run.json").read_text())["start_from"] == str(out / "first")
 
+    tuned = run_experiment(*job, {"tests.connectives.tune_on": "train"}).tests["connectives"].systems
+    assert (
+        abs(tuned["plain"]["keep_bias"])
+        <= 5
+        < stored["tests"]["connectives"]["systems"]["plain"]["keep_bias"]
+    )
     monkeypatch.setattr(Corrector, "correct_all", None)
+    assert run_experiment(*job, {"tests.connectives.tune_on": "train"}).tests["connectives"].systems == tuned
     assert json.loads(json.dumps(run_experiment(*job).to_dict())) == stored
 
 
@@ -84,6 +91,7 @@ def test_the_command_compares_systems_and_a_rerun_neither_trains_nor_decodes(job
         ),
         ({"systems.first.start_from": "plain"}, "unknown earlier system 'plain'"),
         ({"tests.connectives.split": "dev"}, "unknown split 'dev'"),
+        ({"tests.connectives.tune_on": "test"}, "would inflate the score"),
         ({"tests.connectives.metrics": ["cf1"]}, "Did you mean 'c-f1'"),
     ],
 )
