@@ -41,6 +41,7 @@ class Document(NamedTuple):
     position: int = 0  # of a paragraph in its article
     author: str | None = None
     rows: tuple["Document", ...] = ()  # its sentences, if the input gave them one by one
+    borrowed: tuple[str, ...] = ()  # other texts from which it has a sentence; if one is a leak, so is this
 
 
 Item = Document | Reject | Skip  # what a reader yields

@@ -62,7 +62,7 @@ def _texts(head: Example, language: str, synthetic: bool) -> Iterator[str]:
     elif len(document.text) <= LONG[language]:
         # Short pairs that differ only in a comma, a capital or their correction each teach something.
         yield f"{rank(0, repr(texts)):x}"
-    for text in texts:
+    for text in (*texts, *document.borrowed):
         yield text
         yield from (line for line in text.split("\n") if len(line) > LONG[language])
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 from redraft import corpora
@@ -15,7 +14,7 @@ from redraft.corpora.atomic import write_bytes
 from redraft.corpora.formats.files import File
 from redraft.corpora.languages import english
 from redraft.corpora.manifest import InputFile
-from redraft.corpora.places import Location, at_once, locate, read_bytes, sha256, stamp
+from redraft.corpora.places import Location, at_once, code_hash, locate, read_bytes, sha256, stamp
 from redraft.pipelines.inputs import Inputs, find_inputs
 from redraft.pipelines.recipe import Recipe
 from redraft.pipelines.runners import Progress
@@ -29,10 +28,8 @@ def digest(*parts: Any) -> str:
 
 @cache
 def versions() -> dict[str, str]:
-    """`code` covers the rooms that make rows, since a checkout changes under one version number."""
-    rooms = Path(corpora.__file__).parent, Path(__file__).parent
-    files = [path for room in rooms for path in sorted(room.rglob("*")) if path.suffix in (".py", ".tsv")]
-    return {tool: version(tool) for tool in _TOOLS} | {"code": digest(*map(sha256, files))}
+    """`code` covers the rooms that make rows."""
+    return {tool: version(tool) for tool in _TOOLS} | {"code": code_hash(corpora.__file__, __file__)}
 
 
 @dataclass(frozen=True)

@@ -140,7 +140,13 @@ class Source(Reading):
 
     def switches_on(self, view: str) -> list[str]:
         if self.corrupt and self.corrupt.kinds and "tasks" not in self.model_fields_set:
-            return list(dict.fromkeys(KINDS[self.language][kind].switch for kind in self.corrupt.kinds))
+            return list(
+                dict.fromkeys(
+                    KINDS[self.language][kind].switch
+                    for kind, rate in self.corrupt.kinds.items()
+                    if rate != 0
+                )
+            )
         return {"ci": [CI_SWITCH], "unpaired": []}.get(view, self.tasks)
 
     @property

@@ -6,17 +6,17 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, get_args
 
 from pydantic import BaseModel
 
+from redraft import corpora, scoring
 from redraft.corpora.atomic import write_bytes
 from redraft.corpora.edits import Edit
 from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.manifest import Corpus
-from redraft.corpora.places import Location, locate, sha256
+from redraft.corpora.places import Location, code_hash, locate, sha256
 from redraft.scoring import Report
 from redraft.scoring.annotator import require_model
 from redraft.scoring.metrics import METRICS
@@ -91,7 +91,8 @@ def evaluate(
 ) -> Evaluation:
     """Each model with each use of context is one system, and each system is compared with the first.
 
-    `keep_bias` may be given by model. `baselines` are rules that give a text's edits. Outputs are kept in the folder `remember_in`, for later calls.
+    `keep_bias` may be given by model. `baselines` are rules that give a text's edits.
+    Outputs are kept in the folder `remember_in`, for later calls.
     """
     corpus = corpus if isinstance(corpus, Corpus) else Corpus.open(corpus)
     if not isinstance(models, Mapping):
@@ -158,4 +159,9 @@ def _correct(
 def memo_name(model: Folder, *work: object) -> str:
     """A file name for all that a model's output depends on."""
     hashes = [sha256(find_model(locate(model)) / name) for name in FILES]
-    return hashlib.sha256(json.dumps([version("redraft"), hashes, work]).encode()).hexdigest()[:32] + ".json"
+    return (
+        hashlib.sha256(
+            json.dumps([code_hash(corpora.__file__, scoring.__file__, __file__), hashes, work]).encode()
+        ).hexdigest()[:32]
+        + ".json"
+    )

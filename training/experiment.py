@@ -24,6 +24,7 @@ from redraft.training.logs import read_events
 from redraft.training.machine import Machine
 from redraft.training.model_folder import Model
 from redraft.training.recipe import load_recipe
+from redraft.training.run_folder import OtherRun
 from redraft.training.trainer import train
 from redraft.training.tuning import Judge, search_bias
 
@@ -71,6 +72,8 @@ class Experiment(Settings):
                     f"systems.{name}.start_from: {unknown('earlier system', system.start_from, names[:i])}"
                 )
         for name, test in self.tests.items():
+            if not (test.systems or any(system.compare for system in self.systems.values())):
+                raise ValueError(f"tests.{name}: no system is left to compare.")
             if test.tune_on in ("test", test.split):
                 raise ValueError(f"tests.{name}.tune_on: tuning on {test.tune_on} would inflate the score.")
             if strangers := [system for system in test.systems or () if system not in names]:
@@ -118,7 +121,10 @@ def run_experiment(
         check_choices(test.metrics or usual, test.contexts)
 
     for name, (recipe, values) in jobs.items():
-        fit(recipe, opened, folder / name, values)
+        try:
+            fit(recipe, opened, folder / name, values)
+        except OtherRun as error:
+            raise RedraftError(f"{error.found} Delete that folder to train the system afresh.") from error
     compared = [name for name, system in plan.systems.items() if system.compare]
     tests = {}
     for name, test in plan.tests.items():

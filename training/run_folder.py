@@ -18,6 +18,12 @@ RECORD, CACHE, LOCK = "redraft-run.json", "cache", ".lock"
 REPLACED = "replaced-model"  # an overwritten run's model, until the new one is saved
 
 
+class OtherRun(RedraftError):
+    def __init__(self, found: str) -> None:
+        super().__init__(f"{found} Resume it as it was, give --out another folder, or pass --overwrite.")
+        self.found = found
+
+
 def check_free(path: Location) -> None:
     if (path / RECORD).is_file() or not path.exists():
         return
@@ -32,10 +38,7 @@ def claim(path: Path, name: Location, identity: dict[str, Any], overwrite: bool)
     if not overwrite and (is_finished(path) or (path / CHECKPOINT / WEIGHTS).exists()):
         stored = read_versioned(path / RECORD, "run", FORMAT_VERSION)
         if changes := list(_changes(stored, json.loads(record), "")):
-            raise RedraftError(
-                f"{name}: holds a run with other settings: {'; '.join(changes)}. "
-                "Resume it as it was, give --out another folder, or pass --overwrite."
-            )
+            raise OtherRun(f"{name}: holds a run with other settings: {'; '.join(changes)}.")
     else:
         if is_finished(path):
             (path / REPLACED).mkdir(exist_ok=True)

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ import torch
 
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.manifest import Corpus
-from redraft.corpora.places import Location, locate
+from redraft.corpora.places import Location, locate, sha256
 from redraft.training.checkpoint import Checkpoints, Progress
 from redraft.training.data.framing import Framing
 from redraft.training.data.token_cache import TokenCache
@@ -27,10 +27,12 @@ from redraft.training.model_folder import (
     CONFIG,
     IN_RUN,
     VOCABULARY,
+    WEIGHTS,
     Model,
     ModelConfig,
     TrainedOn,
     describe,
+    find_model,
     read_config,
 )
 from redraft.training.recipe import Recipe, load_recipe
@@ -76,6 +78,9 @@ def train(
         "corpus": corpus.fingerprint,
         "processes": machine.processes,
     }
+    if settings.start_from:
+        with suppress(RedraftError, OSError):  # the Hub's models, and a checkpoint, have none to compare
+            identity["starting weights"] = sha256(find_model(locate(settings.start_from)) / WEIGHTS)
     with machine.running(), ExitStack() as leading:
         checkpoints, logs = Checkpoints(folder / CHECKPOINT), Logs()
         if machine.leads:

@@ -89,8 +89,13 @@ def corrupt(
         others = [other.text for other in far if other.origin != document.origin]
         passage = Passage(document.text, sentences, words, others, lexicon)
         errors = _errors(passage, language, rates, f"{seed} {document.id}", learned)
+        if not apply_edits(passage.text, errors).strip():
+            errors = []
+        taken = [edit.text or "" for edit in errors if edit.type == "unrelated"]
         yield document._replace(
-            text=apply_edits(passage.text, errors), annotations={0: inverse(passage.text, errors)}
+            text=apply_edits(passage.text, errors),
+            annotations={0: inverse(passage.text, errors)},
+            borrowed=tuple(text for text in others if any(sentence in text for sentence in taken)),
         )
 
 

@@ -25,6 +25,7 @@ _OTHER_GENDER = {
     "hers": "his",
     "herself": "himself",
 }
+_OF_SEVERAL = {"their", "them", "themselves", "all", "both", "each", "together"}
 _SINGULAR = {"are": "is", "were": "was"}
 _SPLITS_BEFORE = ("because", "which", "although", "whereas", "while")
 
@@ -85,7 +86,7 @@ def pronoun(passage: Passage, before: list[Word], words: list[Word]) -> Error:
     first = next((word for word in words if word.tag in (*NOUNS, "PRP", "PRP$")), None)
     name, earlier, own = first.text.lower() if first else "", _lowered(before), _lowered(words)
     if name == "they" and first is words[0] and any(word.tag == "NNS" for word in before):
-        return _they_to_it(words) if not own & {"their", "them", "themselves"} else []
+        return _they_to_it(words) if not own & _OF_SEVERAL else []
     for family, other in (_FAMILIES["he"], _FAMILIES["she"]), (_FAMILIES["she"], _FAMILIES["he"]):
         if name in family and earlier & family and not (earlier | own) & other:
             return [_other_gender(word) for word in words if word.text.lower() in family]
@@ -110,6 +111,8 @@ def _they_to_it(words: list[Word]) -> Error:
     ):
         return []
     [verb] = verbs
+    if verb.lemma == "be" and any(word.tag == "NNS" for word in words):  # `It is students` needs no context
+        return []
     new = _SINGULAR.get(verb.text) or (with_s(verb.lemma) if verb.tag == "VBP" else verb.text)
     return [
         Edit(words[0].start, words[0].end, "It"),

@@ -1,6 +1,7 @@
 """A clean text as the makers of errors see it."""
 
 import random
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -29,7 +30,9 @@ class Passage:
     def replace(self, start: int, end: int, new: str, exactly: bool = False) -> Edit:
         """Put words in place of words, with the spaces and the capital that the place calls for, unless `exactly`."""
         text = self.text
-        opens = text[start:end][:1].isupper() and any(start == first for first, _ in self.sentences)
+        opens = text[start:end][:1].isupper() and bisect_left(self.sentences, (start,)) < bisect_left(
+            self.sentences, (start + 1,)
+        )
         if new:
             if new[0] in ",.;:!?" and text[start - 1 : start] == " ":
                 start -= 1

@@ -160,3 +160,7 @@ def test_the_edits_give_back_the_clean_text_and_depend_on_the_seed_alone(languag
     documents = with_errors(language, rates, *texts)
     assert list(map(corrected, documents)) == texts and documents == with_errors(language, rates, *texts)
     assert {edit.type for document in documents for edit in document.annotations[0]} <= set(KINDS[language])
+
+
+def test_no_text_is_left_empty():
+    assert all(with_errors("en", {"determiner": 1}, "The", seed=seed)[0].text for seed in range(9))

@@ -97,3 +97,21 @@ def test_errors_are_learned_from_training_rows_and_made_at_their_rates(tmp_path)
         for row in build(Recipe(sources={"s": source}), tmp_path / "made").rows("s-sentence", "train")
     ]
     assert set(words) == {"on", "of"} and words.count("of") == pytest.approx(195, abs=30)
+
+
+def test_a_sentence_borrowed_from_a_leak_is_a_leak(tmp_path):
+    held_out = "この果物は秋になると赤く色づく。"
+    files = {
+        "train": write_lines(tmp_path / "a.txt", [held_out, "一だ。二だ。"]),
+        "test": write_lines(tmp_path / "b.txt", [held_out]),
+    }
+    source = {
+        "format": "text",
+        "language": "ja",
+        "files": files,
+        "views": {"whole": {}},
+        "corrupt": {"kinds": {"unrelated": 1}},
+    }
+    assert build(Recipe(sources={"s": source}), tmp_path / "corpus").split(
+        "s-whole", "train"
+    ).counts.rejected == {"leak": 2}

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -109,3 +110,12 @@ def test_each_system_of_a_bundled_experiment_is_another_valid_recipe(path):
         for x in systems
     ]
     assert len({settings.model_dump_json() for settings in found}) == len(systems) > 3
+
+
+def test_a_system_is_not_kept_once_the_one_that_it_started_from_is_another(job):
+    run_experiment(*job)
+    shutil.rmtree(job[2] / "first")
+    with pytest.raises(
+        RedraftError, match=r"plain: holds a run .* starting weights was .* Delete that folder"
+    ):
+        run_experiment(*job, {"systems.first.set": {"seed": 1}})
