@@ -47,6 +47,7 @@ def with_errors(language, rates, *texts, seed=0):
             "My aunt sold her shop. He told his son about it.",
         ),
         ("pronoun", "I bought two lamps. They are very bright.", "I bought two lamps. It is very bright."),
+        ("pronoun", "I teach two boys. They are good students.", None),
         ("pronoun", "He met her there. She was late.", None),
         (
             "split",
