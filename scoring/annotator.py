@@ -11,7 +11,6 @@ from redraft.corpora.m2 import UNCORRECTED, Block, TokenEdit, apply_token_edits
 from redraft.corpora.workers import count_workers, map_in_order
 from redraft.scoring.windows import is_unwieldy, windows
 
-MODEL = english.MODEL
 Tokens = tuple[str, ...]
 Step = tuple[str, int, int, int, int]  # an operation of an alignment, and its span on each side
 Job = tuple[Tokens, list[Tokens]]  # a source, which is parsed once, and its different corrections

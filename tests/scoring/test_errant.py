@@ -99,7 +99,7 @@ def test_text_references_and_scores_by_type(errant):
 
 
 def test_without_the_model_errant_says_how_to_get_it_and_the_others_work(monkeypatch):
-    monkeypatch.setattr(annotator, "MODEL", "no_such_model")
+    monkeypatch.setattr("redraft.corpora.languages.english.MODEL", "no_such_model")
     reference = m2("He go .", "1 2 goes")
     with pytest.raises(RedraftError, match="python -m spacy download"):
         score("errant", ["He goes ."], [reference])
