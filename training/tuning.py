@@ -18,6 +18,7 @@ from redraft.training.model_folder import Model, find_model, write_config
 from redraft.training.stage import ValidationSettings
 
 _STEP, _MOST_STEPS, _PATIENCE = 0.5, 10, 2
+_NEXT_TO_NOTHING = 0.01  # a model that scores less may only be making no edits, so the search goes on down
 
 
 class Judge:
@@ -63,7 +64,8 @@ def search_bias(score: Callable[[float], float]) -> Tuned:
         for bias in (direction * step * _STEP for step in range(1, _MOST_STEPS + 1)):
             scores[bias] = score(bias)
             best = bias if scores[bias] > scores[best] else best
-            if abs(bias - best) >= _PATIENCE * _STEP:
+            is_too_shy = direction < 0 and scores[best] < _NEXT_TO_NOTHING
+            if abs(bias - best) >= _PATIENCE * _STEP and not is_too_shy:
                 break
         if best:
             break

@@ -66,6 +66,10 @@ def test_the_search_climbs_to_the_best_bias(peak):
     assert search_bias(lambda bias: -abs(bias - peak)).keep_bias == peak
 
 
+def test_the_search_goes_on_down_while_a_model_makes_no_edits():
+    assert search_bias(lambda bias: {-2: 0.1, -2.5: 0.2}.get(bias, 0)).keep_bias == -2.5
+
+
 def test_tuning_on_a_test_split_is_refused(trained):
     with pytest.raises(RedraftError, match="Use a validation split"):
         tune(trained[0].path, trained[1], "e-document", "test")

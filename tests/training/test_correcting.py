@@ -13,6 +13,7 @@ from redraft.training import Corrector, Model
 from redraft.training.correcting import corrector as corrector_module
 from redraft.training.correcting.files import correct_file
 from redraft.training.correcting.guards import CUT_SHORT, NO_END, TOO_LONG
+from redraft.training.correcting.tasks import reads_sentences
 from redraft.training.model_folder import TrainedOn
 from redraft.training.vocabulary import Vocabulary, VocabularySettings
 from tests.training.toys import small_model
@@ -213,3 +214,9 @@ def test_json_lines():
     assert [(x["line"], x.get("id"), x["text"]) for x in found] == [(1, 7, "AA cAAt"), (3, None, "We")]
     with pytest.raises(RedraftError, match="f, line 4: not JSON"):
         list(correct_file(shouting, io.StringIO("\n".join(lines)), "f", "jsonl", "text"))
+
+
+@pytest.mark.parametrize(("tasks", "expected"), [(["gec"], True), (["gec", "ci"], False)])
+def test_a_model_of_sentences_and_paragraphs_reads_as_it_did_for_the_most_tasks(tasks, expected):
+    tables = {"a": TrainedOn(view="sentence", tasks=["gec"]), "b": TrainedOn(view="whole", tasks=tasks)}
+    assert reads_sentences(identity.config.model_copy(update={"trained_on": [tables]}), tasks) == expected

@@ -29,9 +29,11 @@ def choose_tasks(config: ModelConfig, asked: Sequence[str] | None) -> list[str]:
 
 
 def reads_sentences(config: ModelConfig, tasks: Sequence[str]) -> bool:
-    """As the last stage did for these tasks. Where it mixed sentences and longer texts, sentences."""
+    """As the last stage did for these tasks, or else for the most. Where that was in both units, sentences."""
     stages = _stages(config)
     if config.model.switches:
         exact = [[table for table in stage if set(table.tasks) == set(tasks)] for stage in stages]
         stages = [stage for stage in exact if stage] or stages
-    return not stages or any(table.view in ("sentence", "document") for table in stages[0])
+    last = stages[0] if stages else []
+    widest = [table for table in last if len(table.tasks) == max(len(other.tasks) for other in last)]
+    return not widest or any(table.view in ("sentence", "document") for table in widest)
