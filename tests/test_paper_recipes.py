@@ -18,14 +18,18 @@ STAGES = {
 
 
 def corpus_of(files, folder):
-    """`files` has, for each source, its format and its training and validation files."""
+    """`files` has, for each source, its format and its training and validation files, or one to split."""
     views = {"wiki": ["ci", "unpaired"], "essays": ["whole"], "jwtd": ["whole"]}
     sources = {
         name: {
             "format": layout,
             "language": "ja" if name in views else "en",
             "tasks": ["gec", "ci", "other"] if name == "essays" else ["gec"],
-            "files": {"train": training, "validation": validation},
+            **(
+                {"files": {"train": training, "validation": validation}}
+                if training != validation
+                else {"files": training, "split": {"shares": {"train": 0.8, "validation": 0.2}}}
+            ),
             "views": {
                 view: {"limit": {"train": 400, "validation": 40}}
                 for view in views.get(name, ["sentence", "document"])
@@ -55,7 +59,7 @@ def real(reference, tmp_path_factory):
         "clc": ("pairs", "en/kyoto_revisions/test.parquet", "en/kyoto_revisions/validation.parquet"),
         "fce": ("bea", "en/fce/fce.train.json", "en/fce/fce.dev.json"),
         "wi": ("bea", "en/wi/A.train.json", "en/wi/B.train.json"),
-        "nucle": ("nucle-sgml", "en/conll14/official-2014.0.sgml", "en/conll14/official-2014.1.sgml"),
+        "nucle": ("nucle-sgml", "en/conll14/official-2014.*.sgml", "en/conll14/official-2014.*.sgml"),
         "essays": ("pairs", "ja/manual_edits/revision.jsonl", "ja/manual_edits/typo.jsonl"),
         "jwtd": ("jwtd", "ja/jwtd/pairs.jsonl", "ja/jwtd/full_record.jsonl"),
         "wiki": ("wiki40b", "ja/wikipedia/test.parquet", "ja/wikipedia/validation.parquet"),
