@@ -21,9 +21,8 @@ def write_input(name: str, folder: Path) -> None:
     if name == "wiki":
         varied_wikipedia.write_varied(data / "ja/wikipedia", folder / "input.parquet", copies=40)
     else:
-        varied_essays.write_varied(
-            data, folder / "input", documents=206_000, sentences=2_200_000
-        )  # some join
+        # Some of the sentences join, which leaves 2.0 million.
+        varied_essays.write_varied(data, folder / "input", documents=206_000, sentences=2_200_000)
     source = SOURCES[name] + ".parquet" * (name == "wiki")
     (folder / "recipe.yaml").write_text(
         f"sources: {{{name}: {{{source}, test: '{data / HELD_OUT[name]}'}}}}}}"

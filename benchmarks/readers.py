@@ -21,7 +21,7 @@ from benchmarks.varied_essays import learner_sentences, markup
 from redraft.corpora.formats import FORMATS
 from redraft.corpora.m2 import format_m2
 from redraft.pipelines.chunks import plan_chunks
-from redraft.pipelines.recipe import Source
+from redraft.pipelines.source import Source
 from redraft.scoring.token_edits import to_block
 
 SIZES = 20_000, 200_000

@@ -11,7 +11,7 @@ from redraft.cli.options import Assignments, Workers
 from redraft.cli.progress import progress_bars
 
 if TYPE_CHECKING:
-    from redraft.corpora.manifest import Corpus
+    from redraft.corpora.corpus import Corpus
 
 
 def build(
@@ -36,9 +36,8 @@ def build(
     from redraft.corpora.settings import parse_overrides
     from redraft.pipelines.runners import DryRun
 
-    signal.signal(
-        signal.SIGTERM, signal.default_int_handler
-    )  # so that workers and cluster jobs are ended too
+    # So that workers and cluster jobs are ended too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     overrides = parse_overrides(assignments or ())
     try:
         if list_sources:

@@ -4,7 +4,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from redraft.corpora.manifest import Corpus, Counts
+from redraft.corpora.corpus import Corpus
+from redraft.corpora.manifest import Counts
 
 
 def print_counts(corpus: Corpus) -> None:

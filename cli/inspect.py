@@ -9,7 +9,7 @@ from redraft.cli.options import Html
 from redraft.corpora.errors import RedraftError
 
 if TYPE_CHECKING:
-    from redraft.corpora.manifest import Corpus
+    from redraft.corpora.corpus import Corpus
 
 
 def inspect(
@@ -23,7 +23,7 @@ def inspect(
     """Show where a corpus's rows went, and some of them."""
     from redraft import reports
     from redraft.cli.counts import print_counts
-    from redraft.corpora.manifest import Corpus
+    from redraft.corpora.corpus import Corpus
 
     opened = Corpus.open(corpus)
     if verify and (faults := opened.verify()):
@@ -41,7 +41,7 @@ def inspect(
 
 def _print_rows(corpus: "Corpus", table: str, split: str, count: int) -> None:
     from redraft.cli.diff import format_diff, printable
-    from redraft.corpora.edits import Edit
+    from redraft.corpora.edits import edits_of
     from redraft.reports.samples import sample_rows
 
     for row in sample_rows(corpus, table, split, count):
@@ -51,5 +51,5 @@ def _print_rows(corpus: "Corpus", table: str, split: str, count: int) -> None:
         )
         for sentence in row["context"]:
             typer.secho(f"  context: {printable(sentence)}", dim=True)
-        diff = format_diff(row["source"], [Edit(**edit) for edit in row["edits"]])
+        diff = format_diff(row["source"], edits_of(row))
         typer.echo("  " + diff.replace("\r", "").replace("\n", "\n  ") + "\n")

@@ -12,8 +12,8 @@ def learn_errors(
     out: Annotated[Path, typer.Option(help="The file to write, for a source's `corrupt.learned`.")],
 ) -> None:
     """Learn which errors a table's training rows have, and how often."""
+    from redraft.corpora.corpus import Corpus
     from redraft.corpora.corruption.learned import LearnedErrors
-    from redraft.corpora.manifest import Corpus
     from redraft.corpora.places import locate
 
     learned = LearnedErrors.learn(Corpus.open(corpus), table)

@@ -58,9 +58,7 @@ def main() -> None:
     except ModuleNotFoundError as error:
         if error.name not in EXTRAS:
             raise
-        sys.exit(
-            f"error: {error.name} is missing. In the checkout, run: pip install '.[{EXTRAS[error.name]}]'"
-        )
+        sys.exit(f"error: {error.name} is missing. Run: pip install 'redraft[{EXTRAS[error.name]}]'")
     except Exception as error:
         if not type(error).__module__.startswith(_CLOUD_LIBRARIES):
             raise

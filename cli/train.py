@@ -11,7 +11,7 @@ from redraft.cli.options import Assignments, CorpusFolder
 from redraft.cli.tune import describe_tuning
 
 if TYPE_CHECKING:
-    from redraft.corpora.manifest import Corpus
+    from redraft.corpora.corpus import Corpus
     from redraft.corpora.places import Location
     from redraft.training import Run
     from redraft.training.events import Event, StageEnded, StageStarted

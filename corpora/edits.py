@@ -1,7 +1,7 @@
 """Edits at code-point offsets, and what they do to a text."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 
 class Edit(NamedTuple):
@@ -11,6 +11,11 @@ class Edit(NamedTuple):
     end: int
     text: str | None
     type: str | None = None
+
+
+def edits_of(row: Mapping[str, Any]) -> list[Edit]:
+    """Those of a shard's row."""
+    return [Edit(**edit) for edit in row["edits"]]
 
 
 def in_order(edits: Iterable[Edit]) -> list[Edit]:

@@ -12,9 +12,8 @@ from redraft.corpora.settings import Settings
 class Filters(Settings):
     min_length: NonNegativeInt = 0  # characters of the source
     max_length: PositiveInt | None = None  # characters of the source or the target
-    max_edit_ratio: float | None = Field(
-        default=None, ge=0, le=1
-    )  # Levenshtein distance over the longer length
+    # Levenshtein distance over the longer length.
+    max_edit_ratio: float | None = Field(default=None, ge=0, le=1)
     unchanged: float = Field(default=1, ge=0, le=1)  # the share of the unchanged pairs to keep
 
     def apply(self, example: Example, seed: int) -> Example | Skip:

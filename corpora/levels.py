@@ -5,12 +5,12 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.documents import Document, Level, Origin
-from redraft.corpora.edits import Edit, in_order, trim_whitespace
+from redraft.corpora.edits import Edit, edits_of, in_order, trim_whitespace
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.examples import Example, row_id
 from redraft.corpora.joins import is_join
-from redraft.corpora.manifest import Corpus
 from redraft.corpora.sentences import Sentence
 from redraft.corpora.views import sentence_examples
 
@@ -20,10 +20,6 @@ Segment = list[Row]  # one source, with a row for each annotator
 
 def own_level(view: str) -> Level:
     return "sentence" if view in ("sentence", "document") else "document"
-
-
-def edits_of(row: Row) -> list[Edit]:
-    return [Edit(**edit) for edit in row["edits"]]
 
 
 def read_documents(corpus: Corpus, table: str, split: str, level: Level) -> Iterator[list[Segment]]:

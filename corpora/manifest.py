@@ -1,18 +1,12 @@
-"""`manifest.json`, and a finished corpus as its readers see it."""
+"""`manifest.json`: what a corpus holds, and how it was made."""
 
-import hashlib
-import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 from pydantic import AfterValidator, BaseModel
 
-from redraft.corpora.errors import RedraftError, unknown
-from redraft.corpora.places import Location, at_once, files_under, locate, name_in, read_bytes, sha256
+from redraft.corpora.places import Location
+from redraft.corpora.versioned import damaged, read_versioned
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -26,10 +20,6 @@ def _check_inner(path: str) -> str:
 
 
 InnerPath = Annotated[str, AfterValidator(_check_inner)]
-
-
-def parse_parquet(content: bytes, columns: Sequence[str] | None = None) -> pa.Table:
-    return pq.ParquetFile(pa.BufferReader(content)).read(columns, use_threads=False)
 
 
 class Counts(BaseModel):
@@ -101,15 +91,9 @@ class Manifest(BaseModel):
     @classmethod
     def load(cls, path: Location) -> "Manifest":
         try:
-            stored = json.loads(path.read_bytes())
-            if stored["format_version"] > FORMAT_VERSION:
-                raise RedraftError(
-                    f"{path}: the corpus has format version {stored['format_version']}, and this Redraft "
-                    f"reads up to {FORMAT_VERSION}. Upgrade Redraft."
-                )
-            return cls.model_validate(stored)
-        except (ValueError, KeyError, TypeError) as error:
-            raise RedraftError(f"{path}: not a Redraft manifest, or a damaged one: {error}") from error
+            return cls.model_validate(read_versioned(path, "corpus", FORMAT_VERSION))
+        except ValueError as error:
+            raise damaged(path, "corpus", error) from error
 
     @property
     def licences(self) -> dict[str, str]:
@@ -120,71 +104,3 @@ class Manifest(BaseModel):
     def shards(self) -> list[Shard]:
         splits = [split for table in self.tables.values() for split in table.splits.values()]
         return [shard for split in splits for shard in split.shards]
-
-
-@dataclass(frozen=True)
-class Corpus:
-    """A finished corpus folder."""
-
-    path: Location
-    manifest: Manifest
-
-    @classmethod
-    def open(cls, path: str | Location) -> "Corpus":
-        folder = locate(path)
-        if not (folder / MANIFEST).is_file():
-            raise RedraftError(f"{folder}: not a finished corpus: it has no {MANIFEST}. Run `redraft build`.")
-        return cls(folder, Manifest.load(folder / MANIFEST))
-
-    @property
-    def fingerprint(self) -> str:
-        """Equal for corpora with the same shards, wherever they lie."""
-        listing = "".join(f"{shard.path} {shard.sha256}\n" for shard in self.manifest.shards())
-        return hashlib.sha256(listing.encode()).hexdigest()
-
-    def verify(self) -> list[str]:
-        """How the folder differs from its manifest. A stray shard counts, since a glob would read it."""
-        shards = {shard.path: shard.sha256 for shard in self.manifest.shards()}
-        folders = [self.path / name for name in ("rejects", *self.manifest.tables)]
-        present = {name_in(self.path, path) for folder in folders for path in files_under(folder)}
-        names = [name for name in shards if name in present]
-        hashes = at_once(lambda name: sha256(self.path / name), names)
-        faults = {
-            "missing": [name for name in (*shards, *self.manifest.rejects) if name not in present],
-            "changed since the build": [
-                x for x, found in zip(names, hashes, strict=True) if found != shards[x]
-            ],
-            "not in the manifest": sorted(
-                name for name in present - shards.keys() if name.endswith(".parquet")
-            ),
-        }
-        return [f"{self.path / name}: {fault}" for fault, found in faults.items() for name in found]
-
-    def table(self, name: str) -> Table:
-        if name not in self.manifest.tables:
-            raise RedraftError(f"{self.path}: {unknown('table', name, self.manifest.tables)}")
-        return self.manifest.tables[name]
-
-    def split(self, table: str, split: str) -> TableSplit:
-        splits = self.table(table).splits
-        if split not in splits:
-            raise RedraftError(f"{self.path}: table {table}: {unknown('split', split, splits)}")
-        return splits[split]
-
-    def read(self, shard: Shard, columns: Sequence[str] | None = None) -> pa.Table:
-        """One shard, whole; a shard holds a few megabytes of text."""
-        path = self.path / shard.path
-        try:
-            content = read_bytes(path)
-        except OSError as error:
-            raise RedraftError(f"{path}: cannot read this shard: {error}") from error
-        if hashlib.sha256(content).hexdigest() != shard.sha256:
-            raise RedraftError(
-                f"{path}: this shard is damaged, or the corpus has been rebuilt since it was opened."
-            )
-        return parse_parquet(content, columns)
-
-    def rows(self, table: str, split: str, columns: Sequence[str] | None = None) -> Iterator[dict[str, Any]]:
-        """The rows of a split, in order."""
-        for shard in self.split(table, split).shards:
-            yield from self.read(shard, columns).to_pylist()

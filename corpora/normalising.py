@@ -28,9 +28,8 @@ def _unstable(form: Literal["NFC", "NFKC"]) -> re.Pattern[str]:
     marks, changing = [], []
     for character in map(chr, range(0xA0, _LAST_THAT_CHANGES + 1)):
         normal = unicodedata.normalize(form, character)
-        if (
-            unicodedata.category(normal[0])[0] == "M" or "\u1160" <= normal[0] <= "\u11ff"
-        ):  # Hangul's vowels and finals
+        # The range holds Hangul's vowels and finals.
+        if unicodedata.category(normal[0])[0] == "M" or "\u1160" <= normal[0] <= "\u11ff":
             marks.append(character)
         elif normal != character:
             changing.append(character)

@@ -24,9 +24,8 @@ else:  # a machine that reads no bucket need not load, or have, the libraries fo
 T = TypeVar("T")
 U = TypeVar("U")
 
-_URL = re.compile(
-    r"([a-z][a-z0-9+]+):(?:/+|$)(.*)", re.IGNORECASE | re.DOTALL
-)  # `Path` makes one slash of the two
+# `Path` makes one slash of the two.
+_URL = re.compile(r"([a-z][a-z0-9+]+):(?:/+|$)(.*)", re.IGNORECASE | re.DOTALL)
 _EXTRAS = {"gs": "gcp", "s3": "s3"}
 _REQUESTS_AT_ONCE = 16
 
@@ -54,7 +53,7 @@ def locate(given: str | Location) -> Location:
         path.fs  # noqa: B018 (it loads the bucket's library)
     except ImportError as error:
         raise RedraftError(
-            f"{scheme}:// needs more packages. In the checkout, run: pip install '.[{_EXTRAS[scheme]}]'"
+            f"{scheme}:// needs more packages. Run: pip install 'redraft[{_EXTRAS[scheme]}]'"
         ) from error
     return path
 

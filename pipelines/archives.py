@@ -67,9 +67,8 @@ def _tar(archive: File) -> Members:
                 metered.allowed = member.size + _LONGEST_HEADER
                 if member.isfile() and (content := opened.extractfile(member)):
                     yield member.name, member.size, content
-        while stream.read(
-            1 << 20
-        ):  # `tarfile` takes a cut between two members for the end, and checks no checksum
+        # `tarfile` takes a cut between two members for the end, and checks no checksum.
+        while stream.read(1 << 20):
             pass
 
 

@@ -6,11 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.corruption.learned import LearnedErrors
 from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.languages import english
-from redraft.corpora.manifest import MANIFEST, Corpus, SourceSplit
+from redraft.corpora.manifest import MANIFEST, SourceSplit
 from redraft.corpora.places import Location, at_once, locate
+from redraft.corpora.progress import Progress, unwatched
 from redraft.corpora.workers import count_workers
 from redraft.pipelines.chunks import Chunk, plan_chunks
 from redraft.pipelines.extract import extract
@@ -18,7 +20,7 @@ from redraft.pipelines.folder import PRIVATE, claim, commit, is_intact
 from redraft.pipelines.provenance import Provenance
 from redraft.pipelines.publish import Publication, publish
 from redraft.pipelines.recipe import Recipe
-from redraft.pipelines.runners import Progress, Runner, is_dataflow, is_dry_run, start_runner
+from redraft.pipelines.runners import Runner, is_dataflow, is_dry_run, start_runner
 from redraft.pipelines.select import select
 from redraft.pipelines.summary import summarise, summarise_sources
 from redraft.pipelines.workspace import Workspace
@@ -32,7 +34,7 @@ def build(
     workers: int | None = None,
     overrides: Mapping[str, Any] | None = None,
     beam_options: Sequence[str] = (),
-    progress: Progress = lambda job, done, total: None,
+    progress: Progress = unwatched,
 ) -> Corpus:
     """Build the corpus that `recipe` describes into the folder `out`, reusing what an earlier build did there.
 
@@ -69,7 +71,7 @@ def extract_source(
     workers: int | None = None,
     overrides: Mapping[str, Any] | None = None,
     beam_options: Sequence[str] = (),
-    progress: Progress = lambda job, done, total: None,
+    progress: Progress = unwatched,
 ) -> dict[str, SourceSplit]:
     """Do one source's share of `build` beforehand, beside those of others. Returns what was read, by split."""
     plan, folder = _load(recipe, overrides).given(), _folder(out, beam_options)

@@ -11,7 +11,7 @@ from redraft.corpora.formats.files import lines_of
 from redraft.corpora.formats.pieces import PIECE_BYTES, Piece
 from redraft.corpora.places import at_once
 from redraft.pipelines.inputs import Inputs, find_inputs
-from redraft.pipelines.recipe import Source
+from redraft.pipelines.source import Source
 
 
 class Chunk(NamedTuple):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from redraft.corpora.corpus import parse_parquet
 from redraft.corpora.fingerprints import FINGERPRINT, Fingerprints, earlier_matches
-from redraft.corpora.manifest import parse_parquet
 from redraft.pipelines.keys import OWNERS, PRINTS, load_array
 from redraft.pipelines.recipe import Cleaning
 from redraft.pipelines.shards import STAGED, read_part

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.places import cache_folder
-from redraft.pipelines.runners import Progress
+from redraft.corpora.progress import Progress
 
 HUB = "hf://datasets/"
 _ON_HUB = re.compile(rf"({HUB}([^/@]+/[^/@]+)(?:@([^/]+))?)/(.+)")

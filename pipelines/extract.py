@@ -8,16 +8,15 @@ import apache_beam as beam
 
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.formats import FORMATS
-from redraft.corpora.places import (
-    Location,
-)
+from redraft.corpora.places import Location
 from redraft.pipelines.batches import Batch, each_batch
 from redraft.pipelines.chunks import Chunk
 from redraft.pipelines.intake import record_intake
 from redraft.pipelines.keys import save_keys
 from redraft.pipelines.provenance import versions
-from redraft.pipelines.recipe import Recipe, Views, table_name
+from redraft.pipelines.recipe import Recipe, table_name
 from redraft.pipelines.shards import Receipt
+from redraft.pipelines.source import Views
 from redraft.pipelines.transforms import (
     DeleteConjunctions,
     ExtractExamples,

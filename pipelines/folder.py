@@ -6,18 +6,11 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from redraft.corpora.atomic import write_bytes
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.locks import hold
-from redraft.corpora.manifest import MANIFEST, Corpus, Manifest
-from redraft.corpora.places import (
-    Location,
-    at_once,
-    copy,
-    move,
-    read_bytes,
-    remove,
-    stamp,
-)
+from redraft.corpora.manifest import MANIFEST, Manifest
+from redraft.corpora.places import Location, at_once, copy, move, read_bytes, remove, stamp
 from redraft.pipelines.card import data_card
 
 CARD = "README.md"

@@ -10,10 +10,10 @@ from pathlib import Path
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.formats.files import File, check_not_pointer
 from redraft.corpora.places import Location, at_once, cache_folder, locate, name_in, stamp
+from redraft.corpora.progress import Progress, unwatched
 from redraft.pipelines.archives import SUFFIXES, unpack
 from redraft.pipelines.downloads import download, from_hub
-from redraft.pipelines.recipe import Source
-from redraft.pipelines.runners import Progress
+from redraft.pipelines.source import Source
 
 _ARCHIVE = re.compile(rf"(?:{'|'.join(map(re.escape, SUFFIXES))})(?=/|$)", re.IGNORECASE)
 _SOURCE = re.compile(r"(?<![a-z])(src|source|orig)(\.(txt|gz|bz2|xz|zst))*$", re.IGNORECASE)
@@ -27,7 +27,7 @@ class Inputs:
     downloads: list[File] = field(default_factory=list)
 
 
-def find_inputs(name: str, source: Source, progress: Progress = lambda job, done, total: None) -> Inputs:
+def find_inputs(name: str, source: Source, progress: Progress = unwatched) -> Inputs:
     finder = _Finder(progress)
     inputs = Inputs()
     for key, patterns in source.files.items():

@@ -12,9 +12,7 @@ from redraft.corpora.atomic import write_bytes
 from redraft.corpora.edits import apply_edits
 from redraft.corpora.examples import Example
 from redraft.corpora.fingerprints import LONG, fingerprint
-from redraft.corpora.places import (
-    Location,
-)
+from redraft.corpora.places import Location
 from redraft.corpora.sampling import rank
 from redraft.pipelines.batches import Batch, Part
 from redraft.pipelines.shards import part_file, read_part

@@ -15,9 +15,9 @@ from redraft.corpora.formats.files import File
 from redraft.corpora.languages import english
 from redraft.corpora.manifest import InputFile
 from redraft.corpora.places import Location, at_once, code_hash, locate, read_bytes, sha256, stamp
+from redraft.corpora.progress import Progress
 from redraft.pipelines.inputs import Inputs, find_inputs
 from redraft.pipelines.recipe import Recipe
-from redraft.pipelines.runners import Progress
 
 _TOOLS = ("redraft", "apache-beam", "numpy", "pyarrow", "spacy", "fugashi", "unidic-lite", "rapidfuzz")
 

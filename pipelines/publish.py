@@ -11,9 +11,10 @@ import orjson
 import pyarrow as pa
 
 from redraft.corpora.atomic import replacing, write_bytes
+from redraft.corpora.corpus import parse_parquet
 from redraft.corpora.documents import Origin, Reject
 from redraft.corpora.examples import SCHEMA
-from redraft.corpora.manifest import Counts, Shard, TableSplit, parse_parquet
+from redraft.corpora.manifest import Counts, Shard, TableSplit
 from redraft.corpora.places import Location, sha256
 from redraft.pipelines.keys import load_array
 from redraft.pipelines.provenance import digest

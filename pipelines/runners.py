@@ -14,11 +14,11 @@ import apache_beam as beam
 from apache_beam.options import pipeline_options
 
 from redraft.corpora.errors import RedraftError
+from redraft.corpora.progress import Progress
 from redraft.corpora.workers import process_pool
 
 T = TypeVar("T")
 Job = Callable[[Any, Sequence[T]], None]  # adds the work on some items to a pipeline
-Progress = Callable[[str, int, int], None]  # the job, how much of it is done, and of how much
 
 _SHARES_PER_WORKER = 8  # enough to even out the load; each share pays for starting a pipeline
 _LARGEST_SHARE = 16  # items, and so the most that a killed worker loses

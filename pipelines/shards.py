@@ -14,10 +14,7 @@ from redraft.corpora.documents import Reject
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.examples import Example, to_table
 from redraft.corpora.manifest import Counts
-from redraft.corpora.places import (
-    Location,
-    read_bytes,
-)
+from redraft.corpora.places import Location, read_bytes
 from redraft.pipelines.batches import Batch, Part
 
 SHARD, STAGED, STORED, REJECTS, RECEIPT = ".parquet", ".rows", ".shard", ".rejects.jsonl", ".json"

@@ -8,11 +8,7 @@ from pathlib import Path
 from redraft.corpora.formats import FORMATS
 from redraft.corpora.formats.files import File
 from redraft.corpora.manifest import Counts, Manifest, SourceSplit, Table, TableSplit
-from redraft.corpora.places import (
-    Location,
-    at_once,
-    locate,
-)
+from redraft.corpora.places import Location, at_once, locate
 from redraft.pipelines.batches import Part
 from redraft.pipelines.chunks import Chunk
 from redraft.pipelines.intake import Intake, check_files, check_not_tokenised

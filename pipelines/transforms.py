@@ -27,18 +27,15 @@ from redraft.corpora.paragraphs import (
     split_paragraphs,
     unpaired_example,
 )
-from redraft.corpora.places import (
-    Location,
-    locate,
-)
+from redraft.corpora.places import Location, locate
 from redraft.corpora.rewriting import rewrite
 from redraft.corpora.splitting import is_training
 from redraft.corpora.switches import switch_tokens
 from redraft.corpora.views import DocumentView, document_examples, sentence_examples, whole_examples
 from redraft.pipelines.batches import Batch, Part, each_batch
 from redraft.pipelines.chunks import Chunk, plan_chunks
-from redraft.pipelines.recipe import Source
 from redraft.pipelines.shards import write_shard
+from redraft.pipelines.source import Source
 
 BATCH_CHARACTERS = 1_000_000
 _ITEM_COST = 20  # in characters, so that a batch of empty ones ends too

@@ -11,15 +11,7 @@ from pydantic import BaseModel
 from redraft.corpora.atomic import write_bytes
 from redraft.corpora.formats.pieces import Piece
 from redraft.corpora.locks import Busy, hold
-from redraft.corpora.places import (
-    Location,
-    at_once,
-    copy,
-    files_under,
-    name_in,
-    read_bytes,
-    remove,
-)
+from redraft.corpora.places import Location, at_once, copy, files_under, name_in, read_bytes, remove
 from redraft.pipelines.batches import Part
 from redraft.pipelines.chunks import Chunk
 from redraft.pipelines.provenance import digest

@@ -6,8 +6,8 @@ from typing import Any
 
 import orjson
 
-from redraft.corpora.edits import Edit
-from redraft.corpora.manifest import Corpus
+from redraft.corpora.corpus import Corpus
+from redraft.corpora.edits import edits_of
 from redraft.corpora.places import Location, at_once
 from redraft.reports import statistics
 from redraft.reports.pages import write_page
@@ -18,7 +18,7 @@ _EXAMPLES = 2400  # on a page, shared among the tables' splits
 
 def write_corpus_page(corpus: str | Location | Corpus, out: str | Location) -> Location:
     """Write one self-contained page. Its figures are of all rows, and its examples a sample."""
-    opened = corpus if isinstance(corpus, Corpus) else Corpus.open(corpus)
+    opened = Corpus.open(corpus)
     tables = opened.manifest.tables
     rejects = statistics.describe_rejects(opened)
     return write_page(
@@ -54,4 +54,4 @@ def _examples(corpus: Corpus) -> Iterator[dict[str, Any]]:
     splits = [(name, split) for name, table in corpus.manifest.tables.items() for split in table.splits]
     for name, split in splits:
         for row in sample_rows(corpus, name, split, min(200, max(20, _EXAMPLES // len(splits)))):
-            yield row | {"table": name, "split": split, "edits": [Edit(**edit) for edit in row["edits"]]}
+            yield row | {"table": name, "split": split, "edits": edits_of(row)}

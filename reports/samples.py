@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate, groupby
 from typing import Any
 
-from redraft.corpora.manifest import Corpus
+from redraft.corpora.corpus import Corpus
 
 _FEW = 10  # so few rows would show little if they happened to be unchanged
 

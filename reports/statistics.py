@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from redraft.corpora.manifest import Corpus
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.places import read_bytes
 
 # Where each bin begins. Lengths are in characters, and each bin is half as wide again as the last.
@@ -79,9 +79,8 @@ def describe(corpus: Corpus, table: str) -> Statistics:
 
 @dataclass
 class Rejects:
-    leaks: Counter[tuple[str, str, str]] = field(
-        default_factory=Counter
-    )  # rows, by table, what they matched, and reason
+    # Rows, by table, what they matched, and reason.
+    leaks: Counter[tuple[str, str, str]] = field(default_factory=Counter)
     examples: dict[tuple[str, str], list[dict[str, Any]]] = field(default_factory=dict)  # by table and reason
 
 

@@ -6,6 +6,7 @@ from itertools import groupby
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
+from redraft.corpora.grouping import in_groups
 from redraft.corpora.languages import english
 from redraft.corpora.m2 import UNCORRECTED, Block, TokenEdit, apply_token_edits
 from redraft.corpora.workers import count_workers, map_in_order
@@ -50,9 +51,8 @@ def find_edits(pairs: Sequence[tuple[Tokens, Tokens]], workers: int | None = Non
     if pairs:
         require_model()
     work = sum(map(_size, jobs.items()))
-    results = map_in_order(
-        _find_in_batch, _batches(jobs.items()), count_workers(workers, work, TOKENS_PER_WORKER)
-    )
+    batches = in_groups(jobs.items(), _size, lambda _: TOKENS_PER_BATCH)
+    results = map_in_order(_find_in_batch, batches, count_workers(workers, work, TOKENS_PER_WORKER))
     keys = [(source, target) for source, targets in jobs.items() for target in targets]
     found = dict(zip(keys, (edits for batch in results for edits in batch), strict=True))
     return [found.get(pair, []) for pair in pairs]
@@ -91,19 +91,6 @@ def classify(blocks: Sequence[Block]) -> list[Block]:
 
 def _size(job: Job) -> int:
     return len(job[0]) + sum(map(len, job[1]))
-
-
-def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
-    batch: list[Job] = []
-    size = 0
-    for job in jobs:
-        batch.append(job)
-        size += _size(job)
-        if size >= TOKENS_PER_BATCH:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _parse(texts: Iterable[Tokens]) -> dict[Tokens, Any]:

@@ -8,14 +8,11 @@ from typing import Literal, NamedTuple, TextIO, get_args
 import orjson
 
 from redraft.corpora.atomic import replacing
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.documents import Level
 from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.levels import Segment, own_level, read_documents
-from redraft.corpora.manifest import Corpus
-from redraft.corpora.places import (
-    Location,
-    locate,
-)
+from redraft.corpora.places import Location, locate
 from redraft.scoring.references import Types, m2_text, workers_for
 from redraft.scoring.tokens import tokenise as cut_tokens
 
@@ -52,7 +49,7 @@ def export(
             raise RedraftError(unknown(kind, value, get_args(known)))
     if (types and format != "m2") or (tokenise and format == "jsonl"):
         raise RedraftError(f"--{'types' if types else 'tokenise'} does not apply to {format}.")
-    corpus = corpus if isinstance(corpus, Corpus) else Corpus.open(corpus)
+    corpus = Corpus.open(corpus)
     about, rows, out = corpus.table(table), corpus.split(table, split).counts.kept, locate(out)
     if not rows:
         raise RedraftError(f"{corpus.path}: the {split} split of {table} has no rows.")

@@ -30,9 +30,8 @@ def gleu(source: Text, references: Sequence[Text], hypotheses: Sequence[Text]) -
     totals = []
     generator = np.random.RandomState()
     for round_ in range(ROUNDS if len(columns) > 1 else 1):
-        generator.seed(
-            [round_ * 101]
-        )  # as a list, it gives the numbers of Python 2, which published scores use
+        # As a list, it gives the numbers of Python 2, which published scores use.
+        generator.seed([round_ * 101])
         weights = np.zeros(flat.shape[1])
         weights[first + (generator.random_sample(len(source)) * available).astype(int)] = 1
         totals.append(weights @ flat)
@@ -61,9 +60,8 @@ def _statistics(source: Text, references: Sequence[Text], hypotheses: Sequence[T
     numbers: dict[str, int] = defaultdict(count().__next__)
     tokens = np.fromiter(map(numbers.__getitem__, chain.from_iterable(chain(*texts))), np.int64)
     text_of, segment_of = np.divmod(np.repeat(np.arange(lengths.size), lengths.ravel()), segments)
-    room = np.repeat(np.cumsum(lengths), lengths.ravel()) - np.arange(
-        len(tokens)
-    )  # tokens to the segment's end
+    # Tokens to the segment's end.
+    room = np.repeat(np.cumsum(lengths), lengths.ravel()) - np.arange(len(tokens))
 
     result = np.zeros((len(hypotheses), segments, len(references), 2 + 2 * ORDER))
     result[..., 0] = lengths[1 + len(references) :, :, None]

@@ -9,9 +9,7 @@ import numpy as np
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.languages.lexicon import Lexicon
 from redraft.corpora.m2 import TokenEdit
-from redraft.corpora.places import (
-    Location,
-)
+from redraft.corpora.places import Location
 from redraft.scoring import gleu
 from redraft.scoring.character_edits import character_edits
 from redraft.scoring.comparison import Annotations, Mode, compare

@@ -5,11 +5,12 @@ from functools import partial
 from itertools import islice
 from typing import Literal
 
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.documents import Level
+from redraft.corpora.edits import edits_of
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.levels import Segment, edits_of
+from redraft.corpora.levels import Segment
 from redraft.corpora.m2 import Block, format_m2
-from redraft.corpora.manifest import Corpus
 from redraft.corpora.workers import count_workers, map_in_order
 from redraft.scoring import annotator
 from redraft.scoring.token_edits import to_block

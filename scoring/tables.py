@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, islice
 
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.documents import Level
 from redraft.corpora.edits import Edit, apply_edits
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.levels import Segment, cut_segment, own_level, read_documents
-from redraft.corpora.manifest import Corpus
 from redraft.scoring.inputs import Text
 from redraft.scoring.references import m2_text, workers_for
 from redraft.scoring.report import Report

@@ -12,9 +12,7 @@ from torch.nn.functional import pad
 
 from redraft.corpora.atomic import write_bytes
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.places import (
-    Location,
-)
+from redraft.corpora.places import Location
 from redraft.corpora.settings import check_settings
 from redraft.training.model.settings import Shape
 from redraft.training.model_folder import CONFIG, VOCABULARY, WEIGHTS, Model, read_tensors

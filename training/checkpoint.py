@@ -19,9 +19,8 @@ class Progress(BaseModel):
     step: int = 0  # within the stage
     place: Place = Place()  # of the next batch
     seconds: float = 0.0  # spent in the stage
-    best: list[
-        tuple[float, int]
-    ] = []  # the loss, or minus the score, and the step of each checkpoint to average, best first
+    # The loss, or minus the score, and the step of each checkpoint to average, best first.
+    best: list[tuple[float, int]] = []
     stale: int = 0  # validations since the best
     context_started: bool = False
     log_size: int = 0  # the bytes of the log that lead up to here

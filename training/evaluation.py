@@ -13,10 +13,11 @@ from pydantic import BaseModel
 
 from redraft import corpora, scoring
 from redraft.corpora.atomic import write_bytes
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.edits import Edit
 from redraft.corpora.errors import RedraftError, unknown
-from redraft.corpora.manifest import Corpus
 from redraft.corpora.places import Location, code_hash, locate, sha256
+from redraft.corpora.progress import Progress, unwatched
 from redraft.scoring import Report
 from redraft.scoring.annotator import require_model
 from redraft.scoring.metrics import METRICS
@@ -37,9 +38,8 @@ class Evaluation:
     systems: dict[str, dict[str, Any]]  # how each decoded, and how many passages were flagged, by reason
     folders: Mapping[str, Folder] = field(repr=False)  # of the models
     test: TableTest = field(repr=False)
-    outputs: dict[str, list[list[Edit]]] = field(
-        repr=False
-    )  # each system's edits of each of the test's texts
+    # Each system's edits of each of the test's texts.
+    outputs: dict[str, list[list[Edit]]] = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         about = {"table": self.table, "split": self.split, "corpus_fingerprint": self.corpus_fingerprint}
@@ -87,14 +87,14 @@ def evaluate(
     workers: int | None = None,
     baselines: Mapping[str, Callable[[str], list[Edit]]] | None = None,
     remember_in: Location | None = None,
-    progress: Callable[[str, int, int], None] = lambda system, done, total: None,
+    progress: Progress = unwatched,
 ) -> Evaluation:
     """Each model with each use of context is one system, and each system is compared with the first.
 
     `keep_bias` may be given by model. `baselines` are rules that give a text's edits.
     Outputs are kept in the folder `remember_in`, for later calls.
     """
-    corpus = corpus if isinstance(corpus, Corpus) else Corpus.open(corpus)
+    corpus = Corpus.open(corpus)
     if not isinstance(models, Mapping):
         models = {
             str(locate(folder)): folder for folder in ([models] if isinstance(models, str | Path) else models)

@@ -9,12 +9,13 @@ from typing import Annotated, Any, Self
 from pydantic import Field, PositiveInt, StringConstraints, model_validator
 
 from redraft.corpora.atomic import write_bytes
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.edits import Edit
 from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.languages import LANGUAGES
 from redraft.corpora.languages.lexicon import Lexicon
-from redraft.corpora.manifest import Corpus
 from redraft.corpora.places import Location, locate
+from redraft.corpora.progress import Progress, unwatched
 from redraft.corpora.settings import Settings, find_recipe, load_settings
 from redraft.scoring.tables import TableTest
 from redraft.training.correcting.corrector import ContextUse
@@ -100,13 +101,13 @@ def run_experiment(
     overrides: Mapping[str, Any] | None = None,
     *,
     fit: Callable[[str, Corpus, Location, dict[str, Any]], object] = train,
-    progress: Callable[[str, int, int], None] = lambda system, done, total: None,
+    progress: Progress = unwatched,
 ) -> Results:
     """Train each system into `out/<name>`, then run each test. The same call resumes it, or only scores it again.
 
     `experiment` is a YAML file or a bundled name. `fit` stands in for `train`, for a caller that shows progress.
     """
-    opened, folder = corpus if isinstance(corpus, Corpus) else Corpus.open(corpus), locate(out).absolute()
+    opened, folder = Corpus.open(corpus), locate(out).absolute()
     path = find_recipe(experiment, BUNDLED)
     plan = load_settings(Experiment, path, overrides, BUNDLED)
     jobs = dict(_jobs(plan, path, folder))

@@ -1,6 +1,5 @@
 """A trained model, and the self-contained folder that holds it."""
 
-import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,12 +9,9 @@ from torch import Tensor
 
 from redraft.corpora.atomic import write_bytes
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.places import (
-    Location,
-    local_copy,
-    locate,
-)
+from redraft.corpora.places import Location, local_copy, locate
 from redraft.corpora.settings import Settings, check_settings
+from redraft.corpora.versioned import read_versioned
 from redraft.training.model.settings import ModelSettings
 from redraft.training.model.transformer import Transformer
 from redraft.training.vocabulary import SpecialTokens, Vocabulary
@@ -100,20 +96,6 @@ def find_model(path: Location, unfinished: bool = False) -> Location:
 
 def read_config(path: Location) -> ModelConfig:
     return check_settings(ModelConfig, read_versioned(path, "model", FORMAT_VERSION), str(path))
-
-
-def read_versioned(path: Location, kind: str, newest: int) -> dict[str, Any]:
-    try:
-        stored: dict[str, Any] = json.loads(path.read_bytes())
-        newer = stored["format_version"] > newest
-    except (ValueError, KeyError, TypeError) as error:
-        raise RedraftError(f"{path}: not of a Redraft {kind}, or damaged: {error}") from error
-    if newer:
-        raise RedraftError(
-            f"{path}: the {kind} has format version {stored['format_version']}, and this Redraft reads up to "
-            f"{newest}. Upgrade Redraft."
-        )
-    return stored
 
 
 def read_tensors(

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, FiniteFloat, StringConstraints
 
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.manifest import Corpus
 from redraft.corpora.places import is_url
 from redraft.corpora.settings import Settings, find_recipe, load_settings
 from redraft.training.machine import Device, TrainingPrecision

@@ -10,8 +10,9 @@ from typing import Any
 from redraft.corpora.atomic import write_bytes
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.places import Location
+from redraft.corpora.versioned import read_versioned
 from redraft.training.logs import BOARD, LOG
-from redraft.training.model_folder import CHECKPOINT, CONFIG, FILES, IN_RUN, WEIGHTS, read_versioned
+from redraft.training.model_folder import CHECKPOINT, CONFIG, FILES, IN_RUN, WEIGHTS
 
 FORMAT_VERSION = 1
 RECORD, CACHE, LOCK = "redraft-run.json", "cache", ".lock"

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.manifest import Corpus
 from redraft.corpora.settings import Settings
 from redraft.training.data.batches import Batches, BatchSettings
 from redraft.training.data.framing import Framing
@@ -63,9 +63,8 @@ class StageSettings(BatchSettings, OptimiserSettings):
             return self.validation.tables
         having = [table for table in self.tables if self.validation.split in corpus.table(table).splits]
         if not having and self.validation.split != ValidationSettings().split:
-            return list(
-                self.tables
-            )  # a split that was asked for by name must be reported missing, not skipped
+            # A split that was asked for by name must be reported missing, not skipped.
+            return list(self.tables)
         return having
 
     def reads_context(self, corpus: Corpus) -> bool:
@@ -85,10 +84,8 @@ class Stage:
         processes: int,
     ) -> None:
         self.name, self.settings, self.framing = name, settings, framing
-        self.seed = (
-            seed,
-            zlib.crc32(name.encode()),
-        )  # by name, so that skipping another stage changes no batch
+        # By name, so that skipping another stage changes no batch.
+        self.seed = (seed, zlib.crc32(name.encode()))
         self.reads_context = settings.reads_context(cache.corpus)
         # Context parts that this stage does not train must not disturb its validation.
         batching = settings.model_copy(update={"context": self.reads_context})

@@ -10,8 +10,8 @@ from typing import Any
 
 import torch
 
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.manifest import Corpus
 from redraft.corpora.places import Location, locate, sha256
 from redraft.training.checkpoint import Checkpoints, Progress
 from redraft.training.data.framing import Framing
@@ -67,7 +67,7 @@ def train(
     The same call resumes an interrupted run, and returns a finished one. `overrides` replaces recipe values
     by dotted key. `report` is called with each event as it is logged.
     """
-    corpus = corpus if isinstance(corpus, Corpus) else Corpus.open(corpus)
+    corpus = Corpus.open(corpus)
     settings, out = load_recipe(recipe, corpus, overrides), locate(out)
     if settings.start_from and f"{settings.start_from}/".startswith(f"{str(out.resolve()).rstrip('/')}/"):
         raise RedraftError(

@@ -3,12 +3,9 @@
 from collections.abc import Callable, Sequence
 from statistics import fmean
 
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.manifest import Corpus
-from redraft.corpora.places import (
-    Location,
-    locate,
-)
+from redraft.corpora.places import Location, locate
 from redraft.scoring.annotator import require_model
 from redraft.scoring.tables import TableTest
 from redraft.training.evaluation import corrector_for
@@ -85,7 +82,7 @@ def tune(
         raise RedraftError(
             "a bias tuned on the test split would inflate every later score. Use a validation split."
         )
-    judge = Judge(corpus if isinstance(corpus, Corpus) else Corpus.open(corpus), [table], split, rows, metric)
+    judge = Judge(Corpus.open(corpus), [table], split, rows, metric)
     loaded, machine = Model.load(model), Machine.choose()
     tuned = search_bias(lambda keep_bias: judge.score(loaded, machine, keep_bias))
     write_config(find_model(locate(model)), loaded.config.model_copy(update={"keep_bias": tuned.keep_bias}))

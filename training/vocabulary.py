@@ -14,12 +14,9 @@ from pydantic import Field, PositiveInt
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
 from redraft.corpora.atomic import write_bytes
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.manifest import Corpus
-from redraft.corpora.places import (
-    Location,
-    read_bytes,
-)
+from redraft.corpora.places import Location, read_bytes
 from redraft.corpora.settings import Settings
 from redraft.corpora.switches import switch_tokens
 
@@ -60,9 +57,8 @@ class Vocabulary:
         self.separator, self.mask = self._ids[SEPARATOR], self._ids[MASK]
         self.opening = [self._ids[token] for token in special.opening]
         self.outputs = special.outputs
-        self.ordinary = np.setdiff1d(
-            np.arange(self.outputs), list(self._ids.values())
-        )  # the ids that spell text
+        # The ids that spell text.
+        self.ordinary = np.setdiff1d(np.arange(self.outputs), list(self._ids.values()))
 
     @classmethod
     def learn(cls, texts: Iterable[str], settings: VocabularySettings) -> "Vocabulary":

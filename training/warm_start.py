@@ -8,10 +8,7 @@ import torch
 from torch import Tensor
 
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.places import (
-    is_url,
-    locate,
-)
+from redraft.corpora.places import is_url, locate
 from redraft.training import bart
 from redraft.training.model.settings import ModelSettings, Shape
 from redraft.training.model.transformer import Transformer

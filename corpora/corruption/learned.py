@@ -5,17 +5,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from pydantic import BaseModel, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import BaseModel, NonNegativeInt, PositiveInt
 from rapidfuzz.distance import Levenshtein
 
 from redraft.corpora.atomic import write_bytes
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.corruption.passage import Dice, Error, Passage
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.manifest import Corpus
-from redraft.corpora.places import Location, read_bytes
+from redraft.corpora.places import Location
 from redraft.corpora.splitting import is_training
+from redraft.corpora.versioned import damaged, read_versioned
 
 FORMAT_VERSION = 1
+_KIND = "list of learned errors"
 _WORD = re.compile(r"\w+(?:['’-]\w+)*|\S")
 _LONGEST = 3  # words on either side of an error
 _LEAST_SEEN = 2  # an error that one writer made once says little, and may be their own words
@@ -68,12 +70,11 @@ class LearnedErrors(BaseModel):
     @classmethod
     def load(cls, path: Location) -> "LearnedErrors":
         try:
-            loaded = cls.model_validate_json(read_bytes(path))
-        except (OSError, ValidationError) as error:
-            raise RedraftError(f"{path}: not a file from `redraft learn-errors`: {error!s:.200}") from error
-        if loaded.format_version > FORMAT_VERSION:
-            raise RedraftError(f"{path}: it has format version {loaded.format_version}. Upgrade Redraft.")
-        return loaded
+            return cls.model_validate(read_versioned(path, _KIND, FORMAT_VERSION))
+        except OSError as error:
+            raise RedraftError(f"{path}: cannot be read. `redraft learn-errors` writes it.") from error
+        except ValueError as error:
+            raise damaged(path, _KIND, error) from error
 
     def save(self, path: Location) -> None:
         write_bytes(path, self.model_dump_json(indent=1).encode())

@@ -39,6 +39,5 @@ def _essay(origin: Origin, record: Record) -> Document:
                         Reject(origin, "malformed", "expected [start, end, correction]", repr(edit))
                     )
     document = annotated_document(origin, id_field(record, "id"), text, recorded or {0: []}, unused)
-    return document._replace(
-        author=id_field(record, "userid") or document.name
-    )  # FCE's id is a candidate's script
+    # FCE's id is a candidate's script.
+    return document._replace(author=id_field(record, "userid") or document.name)

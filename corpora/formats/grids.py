@@ -45,9 +45,8 @@ def under_header(name: str, header: Sequence[Any], rows: Iterable[Row], wanted: 
             yield row
             continue
         number, cells = row
-        if is_blank(cells) or (
-            cells[0] == header[0] and list(cells) == list(header)
-        ):  # as in files put end to end
+        # The header comes again where files were put end to end.
+        if is_blank(cells) or (cells[0] == header[0] and list(cells) == list(header)):
             continue
         if len(cells) > len(names) and not is_blank(cells[len(names) :]):
             detail = (

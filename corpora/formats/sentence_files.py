@@ -49,9 +49,8 @@ def within_bounds(piece: Piece, records: Iterator[T], text_of: Callable[[T], str
 def gather(records: Iterable[T], text_of: Callable[[T], str], where: str) -> list[T]:
     group, size = [], 0
     for record in records:
-        if (
-            size := size + len(text_of(record)) + 64
-        ) > MAX_RECORD:  # a record costs memory even if it is empty
+        # A record costs memory even if it is empty.
+        if (size := size + len(text_of(record)) + 64) > MAX_RECORD:
             raise over_limit(where)
         group.append(record)
     return group

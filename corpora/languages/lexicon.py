@@ -10,9 +10,7 @@ from typing import NamedTuple
 from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.headers import named_rows
 from redraft.corpora.lines import read_lines
-from redraft.corpora.places import (
-    Location,
-)
+from redraft.corpora.places import Location
 
 # When a form needs a comma to count. Some forms can also modify a verb or adjective that follows them.
 _COMMA = ("required", "before-predicate", "optional")

@@ -6,7 +6,7 @@ import torch
 from typer.testing import CliRunner
 
 from redraft.cli.main import app
-from redraft.corpora.manifest import Corpus
+from redraft.corpora.corpus import Corpus
 from redraft.training import Model, recipe
 
 

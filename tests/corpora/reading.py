@@ -3,7 +3,7 @@
 from redraft.corpora.edits import apply_edits
 from redraft.corpora.formats import FORMATS
 from redraft.pipelines.chunks import plan_chunks
-from redraft.pipelines.recipe import Source
+from redraft.pipelines.source import Source
 
 
 def read(name, *paths, least_pieces=1, **settings):

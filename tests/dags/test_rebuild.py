@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from redraft.corpora.manifest import Corpus
+from redraft.corpora.corpus import Corpus
 from redraft.pipelines import build
 from tests.notation import essay, write_lines
 from tests.servers import BIN, ROOT, other_environment, run

@@ -8,11 +8,11 @@ import pyarrow.parquet as pq
 import pytest
 from filelock import FileLock
 
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.edits import Edit
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.formats import pieces
 from redraft.corpora.levels import read_documents
-from redraft.corpora.manifest import Corpus
 from redraft.pipelines import Recipe, Source, build, chunks, transforms
 from redraft.scoring.tables import TableTest
 from tests.notation import article, essay, write_lines

@@ -14,8 +14,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.manifest import Corpus
 from redraft.pipelines import Recipe, build
 from redraft.pipelines.recipe import BUNDLED
 from tests.corpora.reading import pairs_of, read

@@ -9,8 +9,9 @@ import time
 import psutil
 import pytest
 
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.errors import RedraftError
-from redraft.corpora.manifest import MANIFEST, Corpus
+from redraft.corpora.manifest import MANIFEST
 from redraft.pipelines import build, provenance
 from tests.notation import article, essay, write_lines
 

@@ -11,9 +11,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from redraft.corpora import locks
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.formats import pieces
-from redraft.corpora.manifest import Corpus
 from redraft.corpora.places import copy, files_under, name_in
 from redraft.pipelines import Recipe, build, chunks, extract, extract_source
 from redraft.pipelines.recipe import BUNDLED

@@ -6,7 +6,8 @@ import pyarrow.parquet as pq
 import pytest
 import torch
 
-from redraft.corpora.manifest import MANIFEST, Corpus, Counts, Manifest, Shard, Table, TableSplit
+from redraft.corpora.corpus import Corpus
+from redraft.corpora.manifest import MANIFEST, Counts, Manifest, Shard, Table, TableSplit
 from redraft.training.vocabulary import Vocabulary, VocabularySettings
 from tests.training.toys import TINY_RECIPE
 

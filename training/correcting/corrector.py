@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from redraft.corpora.alignment import align
 from redraft.corpora.edits import Edit, apply_edits
 from redraft.corpora.errors import RedraftError
+from redraft.corpora.grouping import in_groups
 from redraft.corpora.languages.stops import final_stop
 from redraft.training.correcting.guards import CUT_SHORT, NO_END, TOO_LONG, RareCharacters, is_cut_short
 from redraft.training.correcting.joining import settle
@@ -142,13 +143,4 @@ class Corrector:
 
 
 def _groups(texts: Iterable[str], may_end: Callable[[str], bool] = lambda text: True) -> Iterator[list[str]]:
-    group: list[str] = []
-    size = 0
-    for text in texts:
-        group.append(text)
-        size += len(text) + 1
-        if size >= CHARACTERS_AT_ONCE * (1 if may_end(text) else 5):
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
+    return in_groups(texts, lambda x: len(x) + 1, lambda x: CHARACTERS_AT_ONCE * (1 if may_end(x) else 5))

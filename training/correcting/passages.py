@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from redraft.corpora.languages import LANGUAGES
 from redraft.corpora.languages.stops import Span, lines
+from redraft.corpora.lines import BOM
 from redraft.training.correcting.layout import plain, unwrap
 from redraft.training.data.framing import Example, Framing
-
-_BOM = "\ufeff"
 
 
 class Passage(NamedTuple):
@@ -26,7 +25,7 @@ class Cutter:
 
     def cut(self, text: str) -> list[Passage]:
         """Only a single sentence can come out too long for the model."""
-        text = " " + text[1:] if text.startswith(_BOM) else text
+        text = " " + text[1:] if text.startswith(BOM) else text
         flowing = unwrap(text) if self._is_spaced else text
         passages = self._encode(text, self._sentences(flowing) if self._by_sentence else lines(flowing))
         if self._by_sentence:

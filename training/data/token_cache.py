@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from redraft.corpora.atomic import replacing
-from redraft.corpora.manifest import Corpus, Shard
+from redraft.corpora.corpus import Corpus
+from redraft.corpora.manifest import Shard
 from redraft.training.vocabulary import Vocabulary
 
 ROWS_AT_ONCE = 1024  # the tokenizer's encodings take about a hundred bytes a token
@@ -63,9 +64,8 @@ class TokenCache:
             ends = np.zeros(1, np.int64)
             offset_file.write(ends.tobytes())
             for texts in batches:
-                distinct = list(
-                    dict.fromkeys(texts)
-                )  # a sentence is often its own target, and the next one's context
+                # A sentence is often its own target, and the next one's context.
+                distinct = list(dict.fromkeys(texts))
                 ids = dict(zip(distinct, self.vocabulary.encode(distinct), strict=True))
                 ends = ends[-1] + np.cumsum([len(ids[text]) for text in texts], dtype=np.int64)
                 token_file.write(

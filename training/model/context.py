@@ -38,7 +38,6 @@ class ContextGate(nn.Module):
         """Mix `current`, (tokens, width), with what `queries` find in the context."""
         found = self.attention(queries, packing, context.tokens).to(current.dtype)
         share = torch.sigmoid(-self.gate(torch.cat([current, found], 1)))  # 1 - lambda, equation 2
-        mixed: Tensor = current + share * packing.spread(context.present)[:, None] * (
-            found - current
-        )  # equation 1
+        # Equation 1.
+        mixed: Tensor = current + share * packing.spread(context.present)[:, None] * (found - current)
         return mixed
