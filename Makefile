@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 ROOMS := cli corpora pipelines reports scoring training
 
-.PHONY: demo test lint types dag
+.PHONY: demo test bench lint types dag
 
 demo: .venv/installed
 	$(BIN)/redraft demo
@@ -19,6 +19,10 @@ dag: .venv/installed .venv/airflow/installed
 test: lint types .venv/model .venv/browser .venv/worker/installed .venv/airflow/installed
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
+# Every benchmark beside its peer, or those that ONLY names.
+bench: .venv/model .venv/peers
+	$(BIN)/python -m benchmarks $(ONLY)
+
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -33,6 +37,10 @@ types: .venv/installed .venv/airflow/installed
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -qq --constraint constraints.txt --editable '.[train,dev]'
+	touch $@
+
+.venv/peers: .venv/installed
+	$(BIN)/pip install -qq --constraint constraints.txt --editable '.[bench]'
 	touch $@
 
 # What a Dataflow worker has: the Dockerfile's packages, and no torch.

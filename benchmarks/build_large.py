@@ -1,13 +1,11 @@
-"""`redraft build` at the papers' sizes, with the default checks on, and its unchanged rerun.
-
-Usage: python -m benchmarks.build_large
-"""
+"""`redraft build` at the papers' sizes, with the default checks on, and its unchanged rerun."""
 
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks import varied_essays, varied_wikipedia
-from benchmarks.measure import REDRAFT, measure, reference_data
+from benchmarks.measure import REDRAFT, Result, measure, reference_data
 
 HELD_OUT = {"wiki": "ja/wikipedia/test.parquet", "clc": "en/fce/xml/*.xml"}
 SOURCES = {
@@ -29,16 +27,11 @@ def write_input(name: str, folder: Path) -> None:
     )
 
 
-def main() -> None:
+def results() -> Iterator[Result]:
     for name in SOURCES:
         with tempfile.TemporaryDirectory() as scratch:
             write_input(name, folder := Path(scratch))
             command = REDRAFT, "build", folder / "recipe.yaml", "--out", folder / "corpus"
             first, again = measure(*command), measure(*command)
-        print(
-            f"{name}: {first.seconds:.0f} s, {first.megabytes:.0f} MB; unchanged rerun {again.seconds:.1f} s"
-        )
-
-
-if __name__ == "__main__":
-    main()
+        yield Result(f"build {name}, the paper's size", first.seconds, remark=f"{first.megabytes:,.0f} MB")
+        yield Result(f"build {name}, unchanged rerun", again.seconds)

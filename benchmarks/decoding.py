@@ -1,36 +1,42 @@
 """Decoding W&I-dev beside CTranslate2 and `transformers`, all with the same weights.
 
-Usage: python -m benchmarks.decoding MODEL [RACE ...]    (needs `pip install ctranslate2`)
-
-MODEL is a plain model fine-tuned from BART. Each contestant runs in a process of its own, on token ids.
+Each contestant runs in a process of its own, on token ids.
 """
 
 import json
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 
-from benchmarks.measure import reference_data
-from redraft.corpora.formats import FORMATS
-from redraft.corpora.formats.pairs import Columns
+from benchmarks import materials
+from benchmarks.measure import Result, in_own_process, reference_data
+from redraft.corpora.corpus import Corpus
 from redraft.corpora.languages.english import sentences
 from redraft.training import Corrector, Model
 from redraft.training.bart import save_as_bart
 from redraft.training.data.framing import Example
+from redraft.training.machine import Machine
 
 Ids = list[list[int]]
 Decode = Callable[[Ids], list[list[int] | None]]
 START, END = 0, 2
-# The work, the share of the sentences that it takes, the beam, and each contestant with its precision.
+
+
+class Race(NamedTuple):
+    stride: int  # through the essays
+    beam: int
+    peers: list[str]  # each with its precision; `{}` is the machine's fastest
+
+
 RACES = {
-    "one by one": (8, 1, ["ctranslate2 int8", "redraft auto", "redraft int8"]),
-    "in bulk": (1, 1, ["ctranslate2 int8", "ctranslate2 float32", "redraft auto", "redraft int8"]),
-    "beam 4": (8, 4, ["transformers bfloat16", "transformers float32", "redraft auto"]),
+    "one by one": Race(8, 1, ["ctranslate2 int8"]),
+    "in bulk": Race(1, 1, ["ctranslate2 int8", "ctranslate2 float32"]),
+    "beam 4": Race(8, 4, ["transformers {}"]),
 }
 
 
@@ -95,7 +101,7 @@ def transformers(model: Path, folder: Path, precision: str, beam: int) -> Decode
 def run(model: Path, folder: Path, race: str, contestant: str) -> dict[str, object]:
     (engine, precision), sources = contestant.split(), json.loads((folder / "sources.json").read_bytes())
     decode = {"redraft": redraft, "ctranslate2": ctranslate2, "transformers": transformers}[engine](
-        model, folder, precision, RACES[race][1]
+        model, folder, precision, RACES[race].beam
     )
     decode(sources[:2]), decode(sources[:1])
     start = time.perf_counter()
@@ -103,53 +109,45 @@ def run(model: Path, folder: Path, race: str, contestant: str) -> dict[str, obje
     return {"seconds": time.perf_counter() - start, "outputs": outputs}
 
 
-def main(model: Path, races: list[str]) -> None:
+def results() -> Iterator[Result]:
     from ctranslate2.converters import TransformersConverter
 
-    from redraft.corpora.lines import read_lines
     from redraft.scoring import score
+    from redraft.scoring.tables import TableTest
 
-    wi, bea, loaded = reference_data() / "en/wi", FORMATS["bea"], Model.load(model)
-    pieces = [piece for path in sorted(wi.glob("*.dev.json")) for piece in bea.split(path)]
-    essays = [[essay.text[a:b] for a, b in sentences(essay.text)] for essay in bea.read(pieces, Columns())]
-    gold = "\n".join(read_lines(wi / "dev.documents.m2")).strip().split("\n\n")
+    model = materials.english_model()
+    loaded, texts = (
+        Model.load(model),
+        TableTest(Corpus.open(materials.corpus("large")), "wi-document", "test").texts,
+    )
+    essays = [[text[start:end] for start, end in sentences(text)] for text in texts]
+    gold = (reference_data() / "en/wi/dev.documents.m2").read_text(encoding="utf-8").strip().split("\n\n")
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        save_as_bart(loaded, folder)
+        save_as_bart(loaded, folder := Path(name))
         TransformersConverter(name).convert(str(folder / "ct2"))
-        for race in races or RACES:
-            stride, _, contestants = RACES[race]
+
+        def cost(race: str, contestant: str) -> tuple[float, float]:
+            """Milliseconds a sentence, and F0.5."""
+            stride = RACES[race].stride
             sources = loaded.vocabulary.encode([sentence for essay in essays[::stride] for sentence in essay])
             (folder / "sources.json").write_text(json.dumps(sources))
-            for contestant in contestants:
-                command = [
-                    sys.executable,
-                    "-m",
-                    "benchmarks.decoding",
-                    "--one",
-                    model,
-                    folder,
-                    race,
-                    contestant,
-                ]
-                found = json.loads(
-                    subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()[-1]
-                )
-                texts = (
-                    loaded.vocabulary.decode(out or ids)
-                    for out, ids in zip(found["outputs"], sources, strict=True)
-                )
-                hypotheses = [" ".join(next(texts) for _ in essay) for essay in essays[::stride]]
-                f = score("errant", hypotheses, ["\n\n".join(gold[::stride]).split("\n")], raw=True).score
-                print(
-                    f"{race}, {len(sources)} sentences, {contestant}: "
-                    f"{len(sources) / found['seconds']:.1f} a second, F0.5 {f:.4f}",
-                    flush=True,
-                )
+            found = in_own_process(__name__, model, folder, race, contestant)
+            outputs = (
+                loaded.vocabulary.decode(x or ids) for x, ids in zip(found["outputs"], sources, strict=True)
+            )
+            hypotheses = [" ".join(next(outputs) for _ in essay) for essay in essays[::stride]]
+            report = score("errant", hypotheses, ["\n\n".join(gold[::stride]).split("\n")], raw=True)
+            return 1000 * found["seconds"] / len(sources), report.score
+
+        own = Machine.choose("cpu").choice[0]
+        for race, (_, _, peers) in RACES.items():
+            theirs = {peer.format(own): cost(race, peer.format(own)) for peer in peers}
+            for precision in own, "int8":
+                ours, f = cost(race, f"redraft {precision}")
+                for peer, (taken, their_f) in theirs.items():
+                    remark = f"F0.5 {f:.3f} against {their_f:.3f}"
+                    yield Result(f"decoding {race}, {precision}", ours, peer, taken, remark, "ms a sentence")
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "--one":
-        print(json.dumps(run(Path(sys.argv[2]), Path(sys.argv[3]), *sys.argv[4:])))
-    else:
-        main(Path(sys.argv[1]), sys.argv[2:])
+    print(json.dumps(run(Path(sys.argv[1]), Path(sys.argv[2]), *sys.argv[3:])))

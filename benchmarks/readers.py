@@ -1,7 +1,4 @@
-"""Each reader alone, on one core, at two sizes ten times apart. The text is that of W&I-train.
-
-Usage: python -m benchmarks.readers
-"""
+"""Each reader alone, on one core, at two sizes ten times apart. The text is that of W&I-train."""
 
 import csv
 import json
@@ -16,7 +13,7 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from benchmarks.measure import reference_data
+from benchmarks.measure import Result, reference_data
 from benchmarks.varied_essays import learner_sentences, markup
 from redraft.corpora.formats import FORMATS
 from redraft.corpora.m2 import format_m2
@@ -71,7 +68,7 @@ def write_files(sentences: list[Any], count: int, folder: Path) -> Iterator[tupl
     yield "text", [lines("a.txt", lambda x: x.target)]
 
 
-def main() -> None:
+def results() -> Iterator[Result]:
     sentences = [x for x in learner_sentences(reference_data()) if x.target and "\n" not in x.target][
         : SIZES[0]
     ]
@@ -89,8 +86,4 @@ def main() -> None:
                 seconds.setdefault(f"{layout}, {paths[0].suffix}", []).append(time.perf_counter() - start)
                 assert read == count, (layout, read)
     for name, (small, large) in seconds.items():
-        print(f"| {name} | {small:.2f} s | {large:.2f} s | {large / small:.1f} |")
-
-
-if __name__ == "__main__":
-    main()
+        yield Result(f"read {name}", large, remark=f"{large / small:.1f} times the time of a tenth")

@@ -1,13 +1,11 @@
-"""`redraft score` beside the official tools, as whole commands.
-
-Usage: python -m benchmarks.score    (needs `pip install gleu`)
-"""
+"""`redraft score` beside the official tools, as whole commands."""
 
 import statistics
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.measure import REDRAFT, measure, reference_data
+from benchmarks.measure import REDRAFT, Result, measure, reference_data
 
 
 def redraft(*arguments: str | Path) -> float:
@@ -24,44 +22,25 @@ def errant(hypothesis: Path, reference: Path, folder: Path) -> float:
     )
 
 
-def show(name: str, ours: float, theirs: float | None = None) -> None:
-    beside = f", official {theirs:.2f} s, ratio {theirs / ours:.1f}" if theirs else ""
-    print(f"{name}: redraft {ours:.2f} s{beside}", flush=True)
-
-
-def main() -> None:
+def results() -> Iterator[Result]:
     wi, conll, jfleg = (reference_data() / "en" / name for name in ("wi", "conll14", "jfleg"))
     for level, suffix in ("sentences", ""), ("documents", ".documents"):
         hypothesis, reference = wi / f"outputs/UEDIN-restricted{suffix}.txt", wi / f"dev{suffix}.m2"
         with tempfile.TemporaryDirectory() as folder:
             theirs = errant(hypothesis, reference, Path(folder))
-        show(f"errant, W&I-dev {level}", redraft("errant", "--hyp", hypothesis, "--ref", reference), theirs)
+        ours = redraft("errant", "--hyp", hypothesis, "--ref", reference)
+        yield Result(f"errant, W&I-dev {level}", ours, "errant", theirs)
 
-    source, hypothesis, references = (
-        jfleg / "test.src",
-        jfleg / "outputs/NAACL18.txt",
-        sorted(jfleg.glob("test.ref*")),
-    )
+    source, hypothesis = jfleg / "test.src", jfleg / "outputs/NAACL18.txt"
+    references = sorted(jfleg.glob("test.ref*"))
     command = [REDRAFT.with_name("gleu"), "-f", "-s", source, "-o", hypothesis, "-r", *references]
     theirs = statistics.median(measure(*command).seconds for _ in range(3))
-    show(
-        "gleu, JFLEG",
-        redraft("gleu", "--src", source, "--hyp", hypothesis, *(f"--ref={r}" for r in references)),
-        theirs,
-    )
+    ours = redraft("gleu", "--src", source, "--hyp", hypothesis, *(f"--ref={r}" for r in references))
+    yield Result("gleu, JFLEG", ours, "gleu", theirs)
 
-    for hypothesis in sorted(conll.glob("outputs/*.txt")):
-        show(
-            f"m2, {hypothesis.stem}",
-            redraft("m2", "--hyp", hypothesis, "--ref", conll / "official-2014.combined.m2"),
+    tests = dict.fromkeys(conll.glob("outputs/*.txt"), conll / "official-2014.combined.m2")
+    tests |= {x: x.with_name(x.name.replace("hyp.txt", "gold.m2")) for x in conll.glob("hard/*.hyp.txt")}
+    for hypothesis, reference in sorted(tests.items()):
+        yield Result(
+            f"m2, {hypothesis.name.partition('.')[0]}", redraft("m2", "--hyp", hypothesis, "--ref", reference)
         )
-    for hypothesis in sorted(conll.glob("hard/*.hyp.txt")):
-        name = hypothesis.name.removesuffix(".hyp.txt")
-        show(
-            f"m2, hard/{name}",
-            redraft("m2", "--hyp", hypothesis, "--ref", hypothesis.with_name(f"{name}.gold.m2")),
-        )
-
-
-if __name__ == "__main__":
-    main()

@@ -1,22 +1,20 @@
 """Real tokens a second of a training step, beside `transformers`' BART on the same batches.
 
-Usage: python -m benchmarks.training_speed [SHAPE ...]
-
 Each contestant runs in a process of its own. The text is random, with the lengths of real sentences and
 essays, so that no data is needed; a step's time does not depend on which tokens it sees.
 """
 
 import json
 import statistics
-import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
+from benchmarks.measure import Result, in_own_process
 from redraft.training.data.batch_order import arrange
 from redraft.training.data.framing import Example, Framing
 from redraft.training.machine import Machine, keep_freed_memory
@@ -167,29 +165,19 @@ def matrix_rate(machine: Machine) -> float:
     return 2 * size**3 / statistics.median(timed(lambda: matrix @ matrix) for _ in range(9))
 
 
-def main(names: list[str]) -> None:
+def results() -> Iterator[Result]:
     machine = Machine.choose()
     on_gpu, peak = machine.device.type == "cuda", matrix_rate(machine)
-    print(f"{machine.device}, bfloat16 {machine.bfloat16}, matrix rate {peak / 1e9:,.0f} GFLOP/s")
-    for name in names or (list(CASES) if on_gpu else ["small", "revision"]):
-        peer = None
-        for contestant in [
-            "transformers",
-            "plain",
-            "pointer",
-            *(["compiled"] if on_gpu and name == "big" else []),
-        ]:
-            command = [sys.executable, "-m", "benchmarks.training_speed", "--one", name, contestant]
-            found = json.loads(
-                subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()[-1]
+    for name in ("big", "revision", "small") if on_gpu else ("small", "revision"):
+        peer = in_own_process(__name__, name, "transformers")
+        for contestant in "plain", "pointer", *(["compiled"] if name == "big" else []):
+            found = in_own_process(__name__, name, contestant)
+            remark = (
+                f"{found['flops'] / peak:.0%} of {peak / 1e9:,.0f} GFLOP/s, {' on '.join(machine.choice)}"
             )
-            peer = peer or found["tokens"]
-            print(
-                f"{name}, {contestant}: {found['tokens']:,.0f} tokens/s, ratio {found['tokens'] / peer:.2f}, "
-                f"{found['flops'] / peak:.0%} of the matrix rate",
-                flush=True,
-            )
+            costs = 1e6 / found["tokens"], "transformers", 1e6 / peer["tokens"]
+            yield Result(f"training step, {name}, {contestant}", *costs, remark, "µs a token")
 
 
 if __name__ == "__main__":
-    print(json.dumps(run(*sys.argv[2:]))) if sys.argv[1:2] == ["--one"] else main(sys.argv[1:])
+    print(json.dumps(run(*sys.argv[1:])))

@@ -45,6 +45,9 @@ def evaluate(
     workers: Workers = None,
     as_json: AsJson = False,
     html: Html = None,
+    outputs: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Also write the corrected texts.")
+    ] = None,
 ) -> None:
     """Correct a table with each model, and score by document and by sentence."""
     from redraft.training import evaluation
@@ -67,6 +70,8 @@ def evaluate(
             workers=workers,
             progress=progress,
         )
+    if outputs:
+        found.write_outputs(outputs)
     if as_json:
         typer.echo(json.dumps(found.to_dict()))
     else:

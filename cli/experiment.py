@@ -40,10 +40,11 @@ def experiment(
     write_bytes(folder / "results.json", json.dumps(results.to_dict(), indent=1).encode())
     for name, evaluation in results.tests.items():
         write_evaluation_page(evaluation, folder / f"{name}.html")
+        evaluation.write_outputs(folder / f"{name}.outputs")
     for name, evaluation in results.tests.items():
         typer.secho(f"\nTest {name}: {evaluation.table}, {evaluation.split}", bold=True)
         print_evaluation(evaluation)
     print_table(
         ["system", "minutes of training"], [[name, f"{x / 60:.1f}"] for name, x in results.seconds.items()]
     )
-    typer.echo(f"The runs, results.json and a page for each test are in {folder}.")
+    typer.echo(f"The runs, results.json, and each test's page and outputs are in {folder}.")

@@ -12,10 +12,9 @@ def learn_errors(
     out: Annotated[Path, typer.Option(help="The file to write, for a source's `corrupt.learned`.")],
 ) -> None:
     """Learn which errors a table's training rows have, and how often."""
-    from redraft.corpora.corpus import Corpus
     from redraft.corpora.corruption.learned import LearnedErrors
     from redraft.corpora.places import locate
 
-    learned = LearnedErrors.learn(Corpus.open(corpus), table)
+    learned = LearnedErrors.learn(corpus, table)
     learned.save(path := locate(out))
     typer.echo(f"Wrote the errors of {len(learned.phrases):,} words and phrases to {path}")

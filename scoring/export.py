@@ -97,6 +97,10 @@ def export(
     return Exported(files, sum(bounds), about.synthetic)
 
 
+def one_line(text: str) -> str:
+    return _LINE_BREAKS.sub(" ", text).strip()
+
+
 def _write_parallel(
     segments: Iterable[Segment], folder: Location, open_file: Opener, language: str | None
 ) -> None:
@@ -111,7 +115,4 @@ def _write_parallel(
             files[name].write("\n" * written)
         for name, file in files.items():
             text = texts.get(name, "")
-            file.write(
-                (" ".join(cut_tokens(text, language)) if language else _LINE_BREAKS.sub(" ", text).strip())
-                + "\n"
-            )
+            file.write((" ".join(cut_tokens(text, language)) if language else one_line(text)) + "\n")

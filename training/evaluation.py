@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,12 +15,13 @@ from pydantic import BaseModel
 from redraft import corpora, scoring
 from redraft.corpora.atomic import write_bytes
 from redraft.corpora.corpus import Corpus
-from redraft.corpora.edits import Edit
+from redraft.corpora.edits import Edit, apply_edits
 from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.places import Location, code_hash, locate, sha256
 from redraft.corpora.progress import Progress, unwatched
 from redraft.scoring import Report
 from redraft.scoring.annotator import require_model
+from redraft.scoring.export import one_line
 from redraft.scoring.metrics import METRICS
 from redraft.scoring.tables import TableTest
 from redraft.training.correcting.corrector import ContextUse, Corrector
@@ -48,6 +50,15 @@ class Evaluation:
             "reports": [report.to_dict() for report in self.reports],
             "systems": self.systems,
         }
+
+    def write_outputs(self, folder: str | Location) -> None:
+        """A file for each system, numbered in order, with a corrected text a line, as `score` reads them."""
+        for number, (name, output) in enumerate(self.outputs.items(), 1):
+            lines = (
+                f"{one_line(apply_edits(*pair))}\n" for pair in zip(self.test.texts, output, strict=True)
+            )
+            words = "-".join(re.findall(r"[\w+]+", name))[-100:]
+            write_bytes(locate(folder) / f"{number}-{words}.txt", "".join(lines).encode())
 
 
 def corrector_for(test: TableTest, model: Model, tasks: Sequence[str] | None, **options: Any) -> Corrector:

@@ -34,8 +34,8 @@ class Machine:
     @classmethod
     def choose(cls, device: Device = "auto", precision: Precision = "auto") -> "Machine":
         """CUDA if there is one, and bfloat16 where the hardware has it; emulated, it is slower than float32."""
-        if precision == "int8" and (device == "cuda" or not torch.cpu._is_vnni_supported()):
-            raise RedraftError("int8 needs a CPU with AVX-512 VNNI. Use another precision.")
+        if precision == "int8" and (device == "cuda" or not has_int8()):
+            raise RedraftError("int8 needs an x86 CPU with AVX2. Use another precision.")
         if device == "cuda" and not torch.cuda.is_available():
             raise RedraftError("the device is set to cuda, but torch finds no GPU.")
         if device != "cpu" and precision != "int8" and torch.cuda.is_available():
@@ -97,6 +97,10 @@ class Machine:
         finally:
             if joins:
                 distributed.destroy_process_group()
+
+
+def has_int8() -> bool:
+    return torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 
 
 @cache

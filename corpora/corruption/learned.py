@@ -37,8 +37,9 @@ class LearnedErrors(BaseModel):
     phrases: dict[str, Phrase]  # by their words, between spaces
 
     @classmethod
-    def learn(cls, corpus: Corpus, table: str) -> "LearnedErrors":
+    def learn(cls, corpus: str | Location | Corpus, table: str) -> "LearnedErrors":
         """From the table's training rows alone."""
+        corpus = Corpus.open(corpus)
         about = corpus.table(table)
         splits = list(filter(is_training, about.splits))
         if about.language != "en" or about.synthetic or about.tokenised or not splits:

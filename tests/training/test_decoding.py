@@ -12,7 +12,7 @@ from redraft.training.decoding.cursor import Cursor, Source
 from redraft.training.decoding.decoder import Decoder
 from redraft.training.decoding.engine import Engine
 from redraft.training.decoding.session import Session
-from redraft.training.machine import Machine
+from redraft.training.machine import Machine, has_int8
 from tests.training.toys import CONTEXTS, ROWS, WORDS, batch_of, small_model
 
 FLOAT32 = Machine.choose("cpu", "float32")
@@ -170,8 +170,8 @@ def test_drafting_a_trained_model_saves_most_passes_and_the_bias_moves_its_edits
 
 @pytest.mark.parametrize("precision", ["bfloat16", "int8"])
 def test_scores_in_less_precision_are_near_float32s(letters, precision):
-    if precision == "int8" and not torch.cpu._is_vnni_supported():
-        pytest.skip("this CPU has no VNNI")
+    if precision == "int8" and not has_int8():
+        pytest.skip("this CPU has no AVX2")
     model, scores = small_model(letters, context="decoder", copying=True), []
     for machine in FLOAT32, Machine.choose("cpu", precision):
         engine = Engine(model, machine)

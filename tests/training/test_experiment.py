@@ -70,6 +70,9 @@ def test_the_command_compares_systems_and_a_rerun_neither_trains_nor_decodes(job
         "copying": 0,
         "always また、": 0.5,
     }
+    outputs = {path.name: path.read_text().splitlines() for path in (out / "connectives.outputs").iterdir()}
+    assert sorted(outputs) == ["1-plain.txt", "2-copying.txt", "3-always-また.txt"]
+    assert outputs["3-always-また.txt"] == [f"test{i}だ。また、雨だ。また、行く。" for i in range(4)]
     assert json.loads((out / "plain/redraft-run.json").read_text())["start_from"] == str(out / "first")
 
     tuned = run_experiment(*job, {"tests.connectives.tune_on": "train"}).tests["connectives"].systems

@@ -31,7 +31,10 @@ class Int8Linear(nn.Module):
     def __init__(self, weight: Tensor, bias: Tensor, machine: Machine) -> None:
         super().__init__()
         weight = weight.detach()
-        self._scales = weight.abs().amax(1).clamp_(min=1e-12) / 127
+        # Without VNNI, pairs of products are summed in 16 bits, which weights of 8 would overflow.
+        self._scales = weight.abs().amax(1).clamp_(min=1e-12) / (
+            127 if torch.cpu._is_vnni_supported() else 63
+        )
         self._zeros = torch.zeros(len(weight), dtype=torch.long)
         self._weight = torch.ops.onednn.qlinear_prepack(
             (weight / self._scales[:, None]).round_().to(torch.int8), None

@@ -1,0 +1,3 @@
+start_from: facebook/bart-base
+stages:
+  only: {tables: [kyoto-sentence], steps: 1, batch_tokens: 512}
