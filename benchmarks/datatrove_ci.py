@@ -32,7 +32,7 @@ def paragraph_rows(articles, rank=0, world_size=1):
     from redraft.corpora.formats.wiki40b import _article
 
     view = paragraphs.ConjunctionView()
-    lexicon = view.load_lexicon("ja")
+    lexicon = Lexicon.bundled("ja")
     for row in articles:
         article = _article(documents.Origin("", 0), {"text": row.text})
         for paragraph in paragraphs.split_paragraphs(article):

@@ -97,5 +97,4 @@ def print_evaluation(evaluation: "Evaluation") -> None:
             f"\n  {count:,} left unchanged: {reason}" for reason, count in how["flagged"].items()
         )
         typer.echo(f"{name}: tasks={','.join(how['tasks'])} {settings}{flagged}")
-    versions = {tool: version for report in evaluation.reports for tool, version in report.versions.items()}
-    typer.echo(" ".join(f"{tool}={version}" for tool, version in versions.items()) + "\n")
+    typer.echo(" ".join(f"{tool}={version}" for tool, version in evaluation.versions.items()) + "\n")

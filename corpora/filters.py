@@ -4,9 +4,14 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 from rapidfuzz.distance import Levenshtein
 
 from redraft.corpora.documents import Skip
-from redraft.corpora.examples import Example
+from redraft.corpora.examples import Example, row_id
 from redraft.corpora.sampling import is_drawn
 from redraft.corpora.settings import Settings
+
+TOO_SHORT, TOO_LONG, UNCHANGED, TOO_DIFFERENT = FILTERED = tuple(
+    map(Skip, ["under min_length", "over max_length", "unchanged", "over max_edit_ratio"])
+)
+BEYOND_LIMIT = Skip("over the limit")
 
 
 class Filters(Settings):
@@ -19,15 +24,15 @@ class Filters(Settings):
     def apply(self, example: Example, seed: int) -> Example | Skip:
         source, target = example.source, example.target
         if len(source) < self.min_length:
-            return Skip("under min_length")
+            return TOO_SHORT
         if self.max_length and max(len(source), len(target)) > self.max_length:
-            return Skip("over max_length")
+            return TOO_LONG
         if source == target:
-            name = f"filter {example.document.id}:{example.position}:{example.annotator}"
-            return example if is_drawn(seed, name, self.unchanged) else Skip("unchanged")
+            name = f"filter {row_id(example.document.id, example.position, example.annotator)}"
+            return example if is_drawn(seed, name, self.unchanged) else UNCHANGED
         if (
             self.max_edit_ratio is not None
             and Levenshtein.normalized_distance(source, target) > self.max_edit_ratio
         ):
-            return Skip("over max_edit_ratio")
+            return TOO_DIFFERENT
         return example

@@ -10,6 +10,7 @@ from redraft.corpora.documents import Document, Level, Origin
 from redraft.corpora.edits import Edit, edits_of, in_order, trim_whitespace
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.examples import Example, row_id
+from redraft.corpora.filters import BEYOND_LIMIT, FILTERED
 from redraft.corpora.joins import is_join
 from redraft.corpora.sentences import Sentence
 from redraft.corpora.views import sentence_examples
@@ -25,6 +26,8 @@ def own_level(view: str) -> Level:
 def read_documents(corpus: Corpus, table: str, split: str, level: Level) -> Iterator[list[Segment]]:
     """Each document's segments, in order. A paragraph of `ci` or `unpaired` is a document of its own."""
     own = own_level(corpus.table(table).view)
+    if (own, level) == ("sentence", "document"):
+        _require_all_sentences(corpus, table, split)
     key = itemgetter("doc_id") if own == "sentence" else itemgetter("doc_id", "position")
     for _, group in groupby(corpus.rows(table, split), key):
         rows = list(group)
@@ -34,6 +37,16 @@ def read_documents(corpus: Corpus, table: str, split: str, level: Level) -> Iter
             yield [_join_all(rows)]
         else:
             yield _by_position(rows)
+
+
+def _require_all_sentences(corpus: Corpus, table: str, split: str) -> None:
+    """A limit keeps the documents of the `document` view whole."""
+    gaps = (*FILTERED, BEYOND_LIMIT) if corpus.table(table).view == "sentence" else FILTERED
+    if found := [skip.reason for skip in gaps if skip.reason in corpus.split(table, split).counts.skipped]:
+        raise RedraftError(
+            f"{table}, {split}: sentences were skipped ({found[0]}), so its documents are not whole. "
+            "Take it by sentence, or use the `whole` view."
+        )
 
 
 def cut_segment(document: Segment) -> list[Segment]:

@@ -10,7 +10,6 @@ from redraft.corpora.edits import apply_edits, inverse
 from redraft.corpora.examples import Example
 from redraft.corpora.languages import LANGUAGES, japanese
 from redraft.corpora.languages.lexicon import Lexicon
-from redraft.corpora.places import locate
 from redraft.corpora.sampling import is_drawn
 from redraft.corpora.settings import PathText
 from redraft.corpora.views import View
@@ -23,9 +22,6 @@ class ConjunctionView(View):
     delete: Literal["openers", "unidic"] = "openers"
     first_sentence: bool = False  # also delete the connective that opens the paragraph
     keep_unchanged: float = Field(default=0, ge=0, le=1)  # the share of paragraphs with no connective to keep
-
-    def load_lexicon(self, language: str) -> Lexicon:
-        return Lexicon.load(locate(self.lexicon)) if self.lexicon else Lexicon.bundled(language)
 
 
 def split_paragraphs(article: Document) -> Iterator[Document | Reject]:

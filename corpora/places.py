@@ -113,14 +113,6 @@ def sha256(path: Location) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def code_hash(*modules: str) -> str:
-    """Of the folders that hold these modules' files, since a checkout changes under one version number."""
-    files = [
-        x for module in modules for x in sorted(Path(module).parent.rglob("*")) if x.suffix in (".py", ".tsv")
-    ]
-    return hashlib.sha256("".join(map(sha256, files)).encode()).hexdigest()[:24]
-
-
 def copy(source: Location, target: Location) -> None:
     """Within a bucket, the bytes do not pass through this machine."""
     if isinstance(target, Path):

@@ -10,6 +10,7 @@ from redraft.corpora.corpus import Corpus
 from redraft.corpora.corruption.learned import LearnedErrors
 from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.languages import english
+from redraft.corpora.languages.lexicon import Lexicon
 from redraft.corpora.manifest import MANIFEST, SourceSplit
 from redraft.corpora.places import Location, at_once, locate
 from redraft.corpora.progress import Progress, unwatched
@@ -93,7 +94,7 @@ def _load(recipe: str | Path | Recipe, overrides: Mapping[str, Any] | None) -> R
     plan = recipe.relative_to(Path.cwd()) if isinstance(recipe, Recipe) else Recipe.load(recipe, overrides)
     for source in plan.sources.values():
         if source.views.ci:  # a mistake in a lexicon should show before the work starts
-            source.views.ci.load_lexicon(source.language)
+            Lexicon.choose(source.views.ci.lexicon, source.language)
         if source.corrupt and source.corrupt.learned:
             LearnedErrors.load(locate(source.corrupt.learned))
         if source.needs_tagger:

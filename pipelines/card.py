@@ -4,6 +4,7 @@ import html
 
 import yaml
 
+from redraft.corpora.digests import digest
 from redraft.corpora.manifest import Manifest
 
 _VIEWS = {
@@ -34,7 +35,9 @@ def data_card(manifest: Manifest) -> str:
             if found.shards
         ]
         if files:
-            configs.append({"config_name": name, "data_files": files})
+            # It caches by this header and not by the files, so without the digest a rebuild would give old rows.
+            content = digest([x.sha256 for found in table.splits.values() for x in found.shards])
+            configs.append({"config_name": name, "description": f"shards {content}", "data_files": files})
         for split, found in table.splits.items():
             cells = [
                 table.label(name),

@@ -1,12 +1,12 @@
 """Fetching inputs from the web and from the Hugging Face Hub, once."""
 
-import hashlib
 import logging
 import re
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from redraft.corpora.digests import digest
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.places import cache_folder
 from redraft.corpora.progress import Progress
@@ -20,7 +20,7 @@ def download(url: str, progress: Progress) -> Path:
     import pooch
 
     name = PurePosixPath(unquote(urlsplit(url).path)).name.replace("\\", "_").lstrip(".") or "download"
-    folder = cache_folder() / "downloads" / hashlib.sha256(url.encode()).hexdigest()[:24]
+    folder = cache_folder() / "downloads" / digest(url)
     pooch.get_logger().setLevel(logging.WARNING)
     downloader = pooch.HTTPDownloader(progressbar=_Bar(f"download {name} (kB)", progress), chunk_size=1 << 18)
     try:

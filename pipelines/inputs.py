@@ -1,12 +1,12 @@
 """Finding the files that a source's patterns name: on a disk, in a bucket, on the web, or inside an archive."""
 
 import glob
-import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from redraft.corpora.digests import digest
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.formats.files import File, check_not_pointer
 from redraft.corpora.places import Location, at_once, cache_folder, locate, name_in, stamp
@@ -97,7 +97,7 @@ class _Finder:
 
     def _members(self, archive: File, pattern: str) -> list[File]:
         check_not_pointer(archive)
-        key = hashlib.sha256(f"{archive.path} {stamp(archive.path)}".encode()).hexdigest()[:24]
+        key = digest(archive.path, stamp(archive.path))
         if not (folder := cache_folder() / "unpacked" / key).exists():
             try:
                 unpack(archive, folder)

@@ -1,29 +1,24 @@
 """What a corpus depends on, as hashes, so that a rebuild redoes only what has changed."""
 
-import hashlib
 import json
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from itertools import chain
-from typing import Any
 
 from redraft import corpora
 from redraft.corpora.atomic import write_bytes
+from redraft.corpora.digests import code_hash, digest
 from redraft.corpora.formats.files import File
 from redraft.corpora.languages import english
 from redraft.corpora.manifest import InputFile
-from redraft.corpora.places import Location, at_once, code_hash, locate, read_bytes, sha256, stamp
+from redraft.corpora.places import Location, at_once, locate, read_bytes, sha256, stamp
 from redraft.corpora.progress import Progress
 from redraft.pipelines.inputs import Inputs, find_inputs
 from redraft.pipelines.recipe import Recipe
 
 _TOOLS = ("redraft", "apache-beam", "numpy", "pyarrow", "spacy", "fugashi", "unidic-lite", "rapidfuzz")
-
-
-def digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:24]
 
 
 @cache
@@ -58,7 +53,8 @@ class Provenance:
                 exclude={"licence": True, "views": {view: {"limit"} for view in source.views.chosen()}}
             )
             tagger = source.needs_tagger and version(english.MODEL)
-            keys[name] = digest(name, settings, recipe.seed, recipe.switches, hashed, versions(), tagger)
+            on = [source.switches_on(view) for view in source.views.chosen()]
+            keys[name] = digest(name, settings, recipe.seed, recipe.switches, on, hashed, versions(), tagger)
         return cls(inputs, files, keys, digest(recipe.model_dump(), keys), stamps)
 
     def edited(self, names: Collection[str]) -> list[str]:

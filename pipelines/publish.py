@@ -12,12 +12,12 @@ import pyarrow as pa
 
 from redraft.corpora.atomic import replacing, write_bytes
 from redraft.corpora.corpus import parse_parquet
+from redraft.corpora.digests import digest
 from redraft.corpora.documents import Origin, Reject
 from redraft.corpora.examples import SCHEMA
 from redraft.corpora.manifest import Counts, Shard, TableSplit
 from redraft.corpora.places import Location, sha256
 from redraft.pipelines.keys import load_array
-from redraft.pipelines.provenance import digest
 from redraft.pipelines.select import DROPPED, DROPS, KEEP, SKIPS, VERDICTS
 from redraft.pipelines.shards import (
     RECEIPT,

@@ -101,6 +101,11 @@ def run_job(name: str, job: Job[T], items: Sequence[T], beam_options: Sequence[s
         except (KeyboardInterrupt, SystemExit):
             result.cancel()  # or a cluster would go on, at its owner's cost
             raise
+        except AssertionError as error:  # Dataflow's runner lost sight of a job that still runs
+            if not is_dataflow(beam_options):
+                raise
+            result.cancel()
+            raise RedraftError(f"the {name} job could not be followed, and was cancelled: {error}") from error
     except ValueError as error:
         if not beam_options:
             raise
@@ -111,7 +116,7 @@ def run_job(name: str, job: Job[T], items: Sequence[T], beam_options: Sequence[s
         if str(error).startswith("KeyboardInterrupt"):  # as Beam wraps it
             raise KeyboardInterrupt from None
         raise
-    if result.state != "DONE":  # Dataflow raises nothing for a job that was cancelled
+    if result.state != "DONE":  # not every runner raises for a job that was cancelled
         raise RedraftError(f"the {name} job ended as {result.state}. The same command resumes the build.")
 
 

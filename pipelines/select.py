@@ -10,6 +10,7 @@ import orjson
 from numpy.typing import NDArray
 
 from redraft.corpora.atomic import write_bytes
+from redraft.corpora.filters import BEYOND_LIMIT
 from redraft.corpora.splitting import is_training
 from redraft.pipelines.cleaning import Drops, find_drops
 from redraft.pipelines.keys import KEYS, load_array, save_array
@@ -19,7 +20,7 @@ from redraft.pipelines.workspace import Staged, Workspace
 
 VERDICTS, DROPS = ".verdicts.npy", ".drops"
 KEEP, DROPPED, USED_BY_CI, OVER_LIMIT = range(4)
-SKIPS = {USED_BY_CI: "used by ci", OVER_LIMIT: "over the limit"}
+SKIPS = {USED_BY_CI: "used by ci", OVER_LIMIT: BEYOND_LIMIT.reason}
 Hashes = NDArray[np.uint64]
 _NONE: Hashes = np.empty(0, np.uint64)
 

@@ -5,22 +5,18 @@ ReadDocuments | ExtractExamples | TagSwitches | WriteShards
 ReadDocuments | SplitParagraphs | InjectErrors | ExtractExamples | TagSwitches | WriteShards
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any, Literal
 
 import apache_beam as beam
 
 from redraft.corpora.corruption import Corruption, clean_document, corrupt
 from redraft.corpora.corruption.learned import LearnedErrors
-from redraft.corpora.detokenising import detokenisations
-from redraft.corpora.documents import Document, Reject, Skip
+from redraft.corpora.documents import Document
 from redraft.corpora.examples import Example
 from redraft.corpora.filters import Filters
-from redraft.corpora.formats import FORMATS
 from redraft.corpora.languages.lexicon import Lexicon
-from redraft.corpora.normalising import normalisations
 from redraft.corpora.paragraphs import (
     ConjunctionView,
     conjunction_example,
@@ -28,17 +24,14 @@ from redraft.corpora.paragraphs import (
     unpaired_example,
 )
 from redraft.corpora.places import Location, locate
-from redraft.corpora.rewriting import rewrite
 from redraft.corpora.splitting import is_training
 from redraft.corpora.switches import switch_tokens
 from redraft.corpora.views import DocumentView, document_examples, sentence_examples, whole_examples
-from redraft.pipelines.batches import Batch, Part, each_batch
+from redraft.pipelines.batches import Batch, each_batch
 from redraft.pipelines.chunks import Chunk, plan_chunks
+from redraft.pipelines.reading import read_chunk
 from redraft.pipelines.shards import write_shard
 from redraft.pipelines.source import Source
-
-BATCH_CHARACTERS = 1_000_000
-_ITEM_COST = 20  # in characters, so that a batch of empty ones ends too
 
 
 class ReadDocuments(beam.PTransform):
@@ -164,40 +157,3 @@ class WriteShards(beam.PTransform):
 
     def expand(self, batches: Any) -> Any:
         return batches | each_batch(write_shard, self.folder, self.staging)
-
-
-def read_chunk(chunk: Chunk, source: Source) -> Iterator[Batch[Document]]:
-    """A batch for each of the chunk's splits, or several if it is a large file that could not be cut beforehand."""
-
-    def start(piece: int) -> dict[str, Batch[Document]]:
-        return {
-            split: Batch(Part(chunk.source, split, chunk.number, piece, chunk.root), source.language, [])
-            for split in splits
-        }
-
-    splits = source.splits_of(chunk.split)
-    batches, piece, size = start(0), 0, 0
-    for item in FORMATS[source.format].read(chunk.pieces, source):
-        if size >= BATCH_CHARACTERS:
-            yield from batches.values()
-            batches, piece, size = start(piece + 1), piece + 1, 0
-        if isinstance(item, Skip):
-            batches[splits[0]].skipped[item.reason] += 1
-            continue
-        size += _ITEM_COST + len(item.content if isinstance(item, Reject) else item.text)
-        split = (
-            item if isinstance(item, Reject) else source.split.assign(item) if source.split else chunk.split
-        )
-        if isinstance(split, Reject):
-            batches[splits[0]].rejects.append(split)
-        elif isinstance(item, Document):
-            file, record = item.origin
-            document = item._replace(id=f"{chunk.source}/{split}/{file[len(chunk.root) :]}:{record}")
-            batches[split].items.append(_rewritten(document, source))
-    yield from batches.values()
-
-
-def _rewritten(document: Document, source: Source) -> Document:
-    if source.detokenise:
-        document = rewrite(document, detokenisations)
-    return rewrite(document, partial(normalisations, source.normalise)) if source.normalise else document

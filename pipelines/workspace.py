@@ -9,12 +9,12 @@ from typing import NamedTuple, TypeVar
 from pydantic import BaseModel
 
 from redraft.corpora.atomic import write_bytes
+from redraft.corpora.digests import digest
 from redraft.corpora.formats.pieces import Piece
 from redraft.corpora.locks import Busy, hold
 from redraft.corpora.places import Location, at_once, copy, files_under, name_in, read_bytes, remove
 from redraft.pipelines.batches import Part
 from redraft.pipelines.chunks import Chunk
-from redraft.pipelines.provenance import digest
 from redraft.pipelines.recipe import Recipe, table_name
 from redraft.pipelines.shards import RECEIPT, Receipt, part_file
 

@@ -26,9 +26,7 @@ def write_evaluation_page(evaluation: Evaluation, out: str | Location) -> Locati
         curves={name: list(read_curves(locate(folder))) for name, folder in evaluation.folders.items()},
         differing=len(differing),
         sentences=[_compare(*differing[i * len(differing) // shown]) for i in range(shown)],
-        versions={
-            tool: version for report in evaluation.reports for tool, version in report.versions.items()
-        },
+        versions=evaluation.versions,
     )
 
 

@@ -127,7 +127,7 @@ def _character_f(segments: Segments, options: Options) -> list[Measured]:
 
 
 def _connective_f(segments: Segments, options: Options) -> list[Measured]:
-    lexicon = Lexicon.load(options.lexicon) if options.lexicon else Lexicon.bundled(options.language)
+    lexicon = Lexicon.choose(options.lexicon, options.language)
     return _by_edits(segments, options, lambda s, t: inserted_connectives(s, t, options.language, lexicon))
 
 

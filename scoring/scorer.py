@@ -70,7 +70,7 @@ def score(
         hypotheses = {str(hypotheses) if isinstance(hypotheses, str | Path) else "hypothesis": hypotheses}
     texts = [references] if isinstance(references, str | Path) else references
     if not isinstance(references, str | Path) and any(
-        isinstance(t, str) and not os.path.exists(t) for t in texts
+        isinstance(t, str) and not (t.startswith(("gs://", "s3://")) or os.path.exists(t)) for t in texts
     ):
         raise RedraftError(
             f"no such file in {texts!r:.200}. A reference is a file or a list of lines: [[line, ...]]."

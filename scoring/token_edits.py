@@ -4,6 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 
+from rapidfuzz.distance import Postfix, Prefix
+
 from redraft.corpora.edits import Edit, apply_edits
 from redraft.corpora.languages.stops import Span
 from redraft.corpora.m2 import UNCORRECTED, Block, TokenEdit
@@ -75,11 +77,9 @@ def _is_inside_word(text: str, at: int) -> bool:
 
 
 def _minimise(tokens: list[str], start: int, end: int, correction: list[str], kind: str | None) -> TokenEdit:
-    low, high = 0, len(correction)
-    while start < end and low < high and tokens[start] == correction[low]:
-        start, low = start + 1, low + 1
-    while start < end and low < high and tokens[end - 1] == correction[high - 1]:
-        end, high = end - 1, high - 1
+    low = Prefix.similarity(tokens[start:end], correction)
+    ending = Postfix.similarity(tokens[start + low : end], correction[low:])
+    start, end, high = start + low, end - ending, len(correction) - ending
     operation = "M" if start == end else "R" if low < high else "U"
     return TokenEdit(
         start, end, " ".join(correction[low:high]), re.sub(r"[|\s]", "_", kind or f"{operation}:OTHER")

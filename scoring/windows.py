@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rapidfuzz.distance import LCSseq, Levenshtein
+from rapidfuzz.distance import LCSseq, Levenshtein, Postfix, Prefix
 
 _LARGEST = 250  # tokens a side; beyond this ERRANT's rules take minutes
 _SMALL = 60
@@ -56,13 +56,9 @@ def _narrow(source: Sequence[str], target: Sequence[str], window: Window, run: i
 def _trim(source: Sequence[str], target: Sequence[str], window: Window) -> Window:
     """ERRANT matches from the end, so a common end goes. A common start stays while it may match later."""
     first, end, target_first, target_end = window
-    while first < end and target_first < target_end and source[end - 1] == target[target_end - 1]:
-        end, target_end = end - 1, target_end - 1
-    shared = 0
-    while shared < min(end - first, target_end - target_first):
-        if source[first + shared] != target[target_first + shared]:
-            break
-        shared += 1
+    ending = Postfix.similarity(source[first:end], target[target_first:target_end])
+    end, target_end = end - ending, target_end - ending
+    shared = Prefix.similarity(source[first:end], target[target_first:target_end])
     inside = {
         word.lower() for word in (*source[first + shared : end], *target[target_first + shared : target_end])
     }

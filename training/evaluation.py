@@ -1,7 +1,5 @@
 """`evaluate`: correct a table with one or more models, and score them side by side."""
 
-import hashlib
-import json
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -15,9 +13,10 @@ from pydantic import BaseModel
 from redraft import corpora, scoring
 from redraft.corpora.atomic import write_bytes
 from redraft.corpora.corpus import Corpus
+from redraft.corpora.digests import code_hash, digest
 from redraft.corpora.edits import Edit, apply_edits
 from redraft.corpora.errors import RedraftError, unknown
-from redraft.corpora.places import Location, code_hash, locate, sha256
+from redraft.corpora.places import Location, locate, sha256
 from redraft.corpora.progress import Progress, unwatched
 from redraft.scoring import Report
 from redraft.scoring.annotator import require_model
@@ -42,6 +41,10 @@ class Evaluation:
     test: TableTest = field(repr=False)
     # Each system's edits of each of the test's texts.
     outputs: dict[str, list[list[Edit]]] = field(repr=False)
+
+    @property
+    def versions(self) -> dict[str, str]:
+        return {tool: version for report in self.reports for tool, version in report.versions.items()}
 
     def to_dict(self) -> dict[str, Any]:
         about = {"table": self.table, "split": self.split, "corpus_fingerprint": self.corpus_fingerprint}
@@ -170,9 +173,4 @@ def _correct(
 def memo_name(model: Folder, *work: object) -> str:
     """A file name for all that a model's output depends on."""
     hashes = [sha256(find_model(locate(model)) / name) for name in FILES]
-    return (
-        hashlib.sha256(
-            json.dumps([code_hash(corpora.__file__, scoring.__file__, __file__), hashes, work]).encode()
-        ).hexdigest()[:32]
-        + ".json"
-    )
+    return f"{digest(code_hash(corpora.__file__, scoring.__file__, __file__), hashes, work)}.json"

@@ -41,6 +41,8 @@ class Machine:
         if device != "cpu" and precision != "int8" and torch.cuda.is_available():
             place = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
             native = torch.cuda.get_device_capability(place)[0] >= 8
+            # cuDNN's attention makes a plan for each new shape, and nearly every batch has one.
+            torch.backends.cuda.enable_cudnn_sdp(False)
         else:
             place = torch.device("cpu")
             native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()

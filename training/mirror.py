@@ -1,10 +1,10 @@
 """A run whose folder is in a bucket works in a local copy, which is uploaded at each checkpoint."""
 
-import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from redraft.corpora.digests import digest
 from redraft.corpora.locks import hold
 from redraft.corpora.places import Location, at_once, cache_folder, copy, files_under, name_in, remove, stamp
 from redraft.training.model_folder import CHECKPOINT, CONFIG, IN_RUN, WEIGHTS
@@ -16,7 +16,7 @@ _SEALS = (f"{CHECKPOINT}/{WEIGHTS}", f"{IN_RUN}/{CONFIG}")  # each vouches for t
 def working_folder(out: Location) -> Path:
     if isinstance(out, Path):
         return out
-    return cache_folder() / "runs" / hashlib.sha256(str(out).encode()).hexdigest()[:24]
+    return cache_folder() / "runs" / digest(out)
 
 
 @contextmanager

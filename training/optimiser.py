@@ -62,7 +62,7 @@ class Optimiser:
         self._shared = None
         if machine.processes > 1:  # a batch without context leaves the context parts without a gradient
             self._network = self._shared = nn.parallel.DistributedDataParallel(
-                network, broadcast_buffers=False, find_unused_parameters=network.settings.is_multi_encoder
+                network, find_unused_parameters=network.settings.is_multi_encoder
             )
 
     def step(self, batches: Sequence[tuple[Batch, int]], rate: float) -> Tensor:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from torch.utils._triton import has_triton
 
 from redraft.corpora.corpus import Corpus
 from redraft.corpora.errors import RedraftError
@@ -200,6 +201,6 @@ def _compile(network: Transformer, recipe: Recipe, stages: list[Stage], machine:
     """Layer by layer, so that one compilation serves them all. It takes a minute, which a short run never wins back."""
     is_long = sum(stage.steps or _WORTH_COMPILING for stage in stages) >= _WORTH_COMPILING
     if recipe.runtime.compile is True or (
-        recipe.runtime.compile == "auto" and machine.device.type == "cuda" and is_long
+        recipe.runtime.compile == "auto" and machine.device.type == "cuda" and is_long and has_triton()
     ):
         network.compile_layers()

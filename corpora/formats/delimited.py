@@ -28,14 +28,15 @@ def read(file: File, wanted: Sequence[Column], reading: Reading) -> Records:
     is_ragged = quoted and any(
         1 < len(cells_of(line, delimiter)) < len(header) for line in head[top:] if '"' not in line
     )
-    in_prose = f"{delimiter} " if is_ragged and f"{delimiter} " not in header_line else None
+    in_prose = f"{delimiter} " if quoted and f"{delimiter} " not in header_line else None
 
     def rows() -> Iterator[Row]:
         try:
             for number, cells, text in _parse(file, top, delimiter, bool(quoted)):
                 try:
                     check_decoded(text)
-                    if in_prose and any(in_prose in bare for bare in text.split('"')[::2]):
+                    may_be_shifted = is_ragged or len(cells) > len(header)
+                    if in_prose and may_be_shifted and any(in_prose in bare for bare in text.split('"')[::2]):
                         raise BadRecord("too many cells", f"a text seems to hold {in_prose!r} without quotes")
                     yield number, cells
                 except BadRecord as error:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from redraft.corpora.errors import RedraftError, unknown
 from redraft.corpora.headers import named_rows
 from redraft.corpora.lines import read_lines
-from redraft.corpora.places import Location
+from redraft.corpora.places import Location, locate
 
 # When a form needs a comma to count. Some forms can also modify a verb or adjective that follows them.
 _COMMA = ("required", "before-predicate", "optional")
@@ -43,6 +43,11 @@ class Lexicon:
     @classmethod
     def bundled(cls, language: str) -> "Lexicon":
         return cls.load(Path(__file__).with_name(f"connectives-{language}.tsv"))
+
+    @classmethod
+    def choose(cls, path: str | Location | None, language: str) -> "Lexicon":
+        """A user's, or else the bundled one."""
+        return cls.load(locate(path)) if path else cls.bundled(language)
 
     @classmethod
     def load(cls, path: Location) -> "Lexicon":

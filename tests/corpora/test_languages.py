@@ -36,7 +36,7 @@ def test_sentences(language, marked):
 def ci(text, language="ja", position=0, seed=0, **settings):
     view = ConjunctionView(**settings)
     paragraph = Document(ORIGIN, None, text, position=position)
-    example = conjunction_example(paragraph, language, view, view.load_lexicon(language), seed)
+    example = conjunction_example(paragraph, language, view, Lexicon.choose(view.lexicon, language), seed)
     if not isinstance(example, Skip):
         assert apply_edits(example.source, example.edits) == example.target == text
     return example

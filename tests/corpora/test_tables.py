@@ -206,6 +206,9 @@ def test_tables_as_people_type_them(tmp_path):
     (path := tmp_path / "a.csv").write_text("source,target,comment\na ,b\u3000\nYes, he go.,Yes he goes.\n")
     sound, shifted = read("pairs", path)
     assert pairs_of([sound]) == [("a", "b")] and shifted.reason == "too many cells"
+    path.write_text("source,target,comment\na,b,,\nYes, he go.,Yes he goes.,\n")
+    sound, shifted = read("pairs", path)
+    assert pairs_of([sound]) == [("a", "b")] and shifted.reason == "too many cells"
     path.write_text('source,target\nHe run., "Well, he runs."\n')
     assert pairs_of(read("pairs", path)) == [("He run.", "Well, he runs.")]
     path.write_text('text\nYes, one.\n"Two," I said.\n')

@@ -13,7 +13,7 @@ from redraft.corpora.edits import Edit
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.formats import pieces
 from redraft.corpora.levels import read_documents
-from redraft.pipelines import Recipe, Source, build, chunks, transforms
+from redraft.pipelines import Recipe, Source, build, chunks, reading, transforms
 from redraft.scoring.tables import TableTest
 from tests.notation import article, essay, write_lines
 
@@ -35,7 +35,7 @@ def rejects(corpus):
 def small_chunks(monkeypatch):
     monkeypatch.setattr(pieces, "PIECE_BYTES", 1)
     monkeypatch.setattr(chunks, "PIECE_BYTES", 300)
-    monkeypatch.setattr(transforms, "BATCH_CHARACTERS", 2)
+    monkeypatch.setattr(reading, "BATCH_CHARACTERS", 2)
 
 
 def test_the_demo_corpus_opens_in_datasets_and_matches_its_manifest(tmp_path):

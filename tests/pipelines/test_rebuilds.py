@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 
+import datasets
 import psutil
 import pytest
 
@@ -13,6 +14,7 @@ from redraft.corpora.corpus import Corpus
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.manifest import MANIFEST
 from redraft.pipelines import build, provenance
+from redraft.scoring.export import export
 from tests.notation import article, essay, write_lines
 
 RECIPE = """
@@ -57,6 +59,35 @@ def test_a_rerun_redoes_only_what_changed(recipe, tmp_path, monkeypatch):
     monkeypatch.setitem(provenance.versions(), "code", "another")
     assert work_done(recipe, out, limit)["extract"] == 3
     assert len(list(out.glob(".redraft/extracted/*"))) == 2
+
+
+def test_datasets_gives_the_new_rows_after_a_rebuild(recipe, tmp_path):
+    found = []
+    for seed in 0, 1:
+        corpus = build(recipe, tmp_path / "out", overrides={"seed": seed})
+        found.append(
+            datasets.load_dataset(str(corpus.path), "w-ci", cache_dir=str(tmp_path / "cache"))[
+                "train"
+            ].to_list()
+        )
+        assert found[-1] == list(corpus.rows("w-ci", "train"))
+    assert found[0] != found[1]
+
+
+def test_a_rebuild_follows_tasks_that_only_spell_out_the_default(recipe, tmp_path):
+    corrupted = {"sources.w.corrupt": {"kinds": ["connective"]}, "sources.w.views": {"whole": {}}}
+    for overrides, on in (corrupted, "[ci_on]"), (corrupted | {"sources.w.tasks": ["gec"]}, "[gec_on]"):
+        assert (
+            on
+            in next(build(recipe, tmp_path / "out", overrides=overrides).rows("w-whole", "train"))["switches"]
+        )
+
+
+def test_documents_that_lost_sentences_are_not_exported_as_whole(recipe, tmp_path):
+    corpus = build(recipe, tmp_path / "out", overrides={"sources.e.views.document.filter": {"unchanged": 0}})
+    assert export(corpus, "e-document", "test", "jsonl", tmp_path / "x", level="document").segments == 1
+    with pytest.raises(RedraftError, match=r"sentences were skipped \(unchanged\)"):
+        export(corpus, "e-document", "train", "jsonl", tmp_path / "x", level="document")
 
 
 def test_verify_names_each_fault_and_a_rebuild_mends_what_it_wrote(recipe, tmp_path):

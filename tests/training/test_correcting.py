@@ -72,6 +72,7 @@ def test_only_the_corrected_word_changes():
             "I left the U.S. because it is.",
         ),
         ("I walk. Iphones ring.", ["I walk.", "iPhones ring."], "I walk. iPhones ring."),
+        ("It loops. Because it is.", [None, "because it is."], "It loops. Because it is."),
         ("It takes\nCare of us.", ["It takes", "care of us."], "It takes\ncare of us."),
     ],
 )
@@ -84,6 +85,17 @@ def test_the_second_sentence_decides_a_join(text, outputs, expected):
 def test_characters_outside_the_vocabulary_come_out_as_themselves(output):
     found = scripted(lambda _: output, language="ja").correct("𠮷田さんわ髙島屋で🍣を買った。")
     assert [character in found.text for character in "𠮷髙🍣𠮸\ufffd🍤"] == [True] * 3 + [False] * 3
+
+
+def test_a_latin_letter_in_a_japanese_sentence_is_no_join():
+    text = "今日は晴れです。変数xを使う。"
+    assert scripted(str, language="ja").correct(text).text == text
+
+
+def test_a_long_wrapped_paragraph_is_not_cut_at_a_wrap():
+    corrector = scripted(str, tables=[("whole", ["gec"])])
+    corrector.correct("It was a very\nlong way to the sea, and we walked all of it. " * 40)
+    assert len(corrector.seen) > 2 and all(passage.endswith(".") for (passage,) in corrector.seen)
 
 
 def test_wrapped_lines_are_one_sentence_and_breaks_and_tabs_stay():

@@ -130,7 +130,9 @@ class Corrector:
         ends = [0, *(passage.end for passage in passages)]
         gaps = spaces = [text[done : passage.start] for done, passage in zip(ends, passages, strict=False)]
         if self._by_sentence:
-            texts, spaces = settle(sources, texts, gaps)
+            flagged = {flag.start for flag in flags}
+            fixed = {number for number, passage in enumerate(passages) if passage.start in flagged}
+            texts, spaces = settle(sources, texts, gaps, fixed)
         edits: list[Edit] = []
         for passage, gap, space, source, corrected in zip(
             passages, gaps, spaces, sources, texts, strict=True

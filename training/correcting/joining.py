@@ -1,7 +1,7 @@
 """Settling sentence boundaries. A model that sees no later sentence cannot know of a join, so the second decides."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from redraft.corpora.joins import LINKING_MARKS
 from redraft.corpora.languages.stops import CLOSERS, final_stop
@@ -13,13 +13,16 @@ _COMMAS = (",", ";", "、", "，")
 
 
 def settle(
-    sources: Sequence[str], outputs: Sequence[str], gaps: Sequence[str]
+    sources: Sequence[str], outputs: Sequence[str], gaps: Sequence[str], fixed: Container[int] = ()
 ) -> tuple[list[str], list[str]]:
-    """The outputs, and the whitespace before each, so that no stop goes without a join, nor stays at one."""
+    """The outputs, and the whitespace before each, so that no stop goes without a join, nor stays at one.
+
+    The outputs whose numbers are `fixed` keep their stops.
+    """
     texts, spaces = list(outputs), list(gaps)
     joined = [False] * (len(texts) + 1)
     for i, (source, text) in enumerate(zip(sources, outputs, strict=True)):
-        same_line = i > 0 and not _LAYOUT.search(gaps[i])
+        same_line = i > 0 and i - 1 not in fixed and not _LAYOUT.search(gaps[i])
         stop_dropped = same_line and final_stop(texts[i - 1]) is None
         if not _continues(source, text, stop_dropped):
             continue
@@ -42,7 +45,12 @@ def _continues(source: str, output: str, stop_dropped: bool) -> bool:
     if output.startswith(_COMMAS):
         return not source.startswith(_COMMAS)
     word = _FIRST_WORD.match(output)
-    return word is not None and word[0].islower() and (stop_dropped or not source[0].islower())
+    return (
+        word is not None
+        and word[0][0].islower()
+        and word[0].islower()
+        and (stop_dropped or not source[0].islower())
+    )
 
 
 def _without_stop(text: str, before_comma: bool) -> str:

@@ -30,7 +30,7 @@ class Cutter:
         passages = self._encode(text, self._sentences(flowing) if self._by_sentence else lines(flowing))
         if self._by_sentence:
             return passages
-        return [piece for passage in passages for piece in self._split(text, passage)]
+        return [piece for passage in passages for piece in self._split(text, flowing, passage)]
 
     def example(self, tokens: list[int], before: Sequence[list[int]]) -> Example | None:
         """The model's input, with as many of the sentences `before` as it reads and has room for; None if too long."""
@@ -49,7 +49,7 @@ class Cutter:
         encoded = self._framing.vocabulary.encode([plain(text[start:end]) for start, end in spans])
         return [Passage(*span, tokens) for span, tokens in zip(spans, encoded, strict=True)]
 
-    def _split(self, text: str, paragraph: Passage) -> Iterator[Passage]:
+    def _split(self, text: str, flowing: str, paragraph: Passage) -> Iterator[Passage]:
         """A long paragraph as runs of sentences, which leave room for what the model adds."""
         room = self._room * 4 // 5
         if len(paragraph.tokens) <= room:
@@ -57,7 +57,7 @@ class Cutter:
             return
         offset = paragraph.start
         inside = [
-            (offset + start, offset + end) for start, end in self._sentences(text[offset : paragraph.end])
+            (offset + start, offset + end) for start, end in self._sentences(flowing[offset : paragraph.end])
         ]
         runs: list[Span] = []
         size = room

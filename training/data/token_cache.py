@@ -1,6 +1,5 @@
 """A split of a table, tokenised once into memory-mapped files."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from redraft.corpora.atomic import replacing
 from redraft.corpora.corpus import Corpus
+from redraft.corpora.digests import digest
 from redraft.corpora.manifest import Shard
 from redraft.training.vocabulary import Vocabulary
 
@@ -43,8 +43,7 @@ class TokenCache:
     def open(self, table: str, split: str, columns: tuple[str, ...], context: int = 0) -> TokenisedSplit:
         """A row's texts are its `columns`, then its last `context` sentences, with empty ones for those it lacks."""
         shards = self.corpus.split(table, split).shards
-        content = [self.vocabulary.fingerprint, *columns, str(context), *(shard.sha256 for shard in shards)]
-        name = hashlib.sha256(" ".join(content).encode()).hexdigest()[:32]
+        name = digest(self.vocabulary.fingerprint, columns, context, [shard.sha256 for shard in shards])
         tokens, offsets = self.folder / f"{name}.tokens", self.folder / f"{name}.offsets"
         if not (tokens.exists() and offsets.exists()):
             self._write(self._texts(shards, columns, context), tokens, offsets)
