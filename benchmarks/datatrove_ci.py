@@ -30,6 +30,7 @@ def shingle_hash(text):
 def paragraph_rows(articles, rank=0, world_size=1):
     from redraft.corpora import documents, examples, paragraphs
     from redraft.corpora.formats.wiki40b import _article
+    from redraft.corpora.languages.lexicon import Lexicon
 
     view = paragraphs.ConjunctionView()
     lexicon = Lexicon.bundled("ja")
