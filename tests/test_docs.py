@@ -26,8 +26,8 @@ from tests.servers import BIN
 ROOT = Path(__file__).parents[1]
 SAMPLE = ROOT / "pipelines/recipes/sample"
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
-# A synopsis, or what needs a cluster, a download or the reference data.
-CANNOT_RUN = re.compile(r"\b[A-Z]{4,}\b|://|/shared/|build gec|english|japanese|redraft init")
+# A synopsis, or what needs a cluster or a download.
+CANNOT_RUN = re.compile(r"\b[A-Z]{4,}\b|://|/shared/|build gec|^init")
 SHORT = {"stages.*.steps": 4, "keep_bias": 99, "start_from": None}
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 
@@ -84,7 +84,7 @@ def test_its_commands_and_programs_run(page, home, tmp_path, monkeypatch):
             assert set(re.findall(r"--[a-z-]+", " ".join(arguments).partition(" -- ")[0])) <= known
             if stdin:
                 subprocess.run([BIN / "redraft", *arguments], input=stdin, text=True, check=True)
-            elif not CANNOT_RUN.search(" ".join(["redraft", *arguments])):
+            elif "REDRAFT_REFERENCE_DATA" not in block and not CANNOT_RUN.search(shlex.join(arguments)):
                 brief = [f"--set={key}={json.dumps(value)}" for key, value in SHORT.items()]
                 result = CliRunner().invoke(app, arguments + brief * (arguments[0] == "train"))
                 assert result.exit_code == 0, (arguments, result.output, result.exception)

@@ -1,4 +1,5 @@
 # The last stage, which starts from the sentence-level checkpoint: W&I again, with its joins and unchanged rows.
+start_from: runs/sentences
 model: {max_length: 256, dropout: 0.1}
 keep_bias: 0
 stages:
@@ -9,4 +10,4 @@ stages:
     learning_rate: 0.00005
     warmup: 20
     label_smoothing: 0
-    validation: {tables: [], every: 5000}
+    validation: {tables: []}
