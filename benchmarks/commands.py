@@ -162,7 +162,7 @@ def prepare(folder: Path, size: str) -> None:
         )
 
 
-def results(chosen: str = "") -> Iterator[Result]:
+def results() -> Iterator[Result]:
     folder, bart, pointer = materials.folder(), materials.english_model(), materials.japanese_model()
     save_as_bart(Model.load(bart), folder / "as-bart")
     peers = shlex.join([sys.executable, str(materials.HERE / "peers.py")])
@@ -176,7 +176,7 @@ def results(chosen: str = "") -> Iterator[Result]:
         return measure(*front, *(shlex.split(line) if split else [line]), folder=folder).seconds
 
     for name, job in JOBS.items():
-        for size in job.sizes if chosen in name else ():
+        for size in job.sizes:
             peer, _, theirs = job.peer.partition(": ")
             called = job.call and seconds(job.call, size, sys.executable, "-c", split=False)
             ours = seconds(job.command, size, REDRAFT) if job.command else called
