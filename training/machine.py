@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
+from importlib import import_module
 from typing import Any, Literal
 
 import torch
@@ -91,7 +92,11 @@ class Machine:
         on_gpu = self.device.type == "cuda"
         torch.cuda.set_device(self.device) if on_gpu else keep_freed_memory()
         joins = self.processes > 1 and not distributed.is_initialized()
-        if joins:  # the others wait while the first tokenises a large corpus
+        if joins:
+            # Imported later, as DDP does, it keeps the group in its default arguments. The group's
+            # threads then outlive it, and can abort the process as it exits.
+            import_module("torch.distributed.nn")
+            # The others wait while the first tokenises a large corpus.
             distributed.init_process_group("nccl" if on_gpu else "gloo", timeout=timedelta(hours=3))
         try:
             with torch.random.fork_rng(devices=[self.device] if on_gpu else []):

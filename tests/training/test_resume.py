@@ -127,26 +127,26 @@ def test_a_loss_that_is_not_finite_leaves_the_last_good_checkpoint(job, tmp_path
     assert math.isfinite(again.validations[-1].loss)
 
 
+# A thread of the group that is left when Python ends aborts it, but only now and then.
+LEAVING_NO_THREAD = """
+import runpy
+from pathlib import Path
+
+try:
+    runpy.run_module("redraft.cli")
+finally:
+    assert not any("gloo" in path.read_text() for path in Path("/proc/self/task").glob("*/comm"))
+"""
+
+
 def test_two_processes_match_one_with_the_double_batch(job, tmp_path):
-    settings = ["stages.second.learning_rate=0.001", "stages.second.batch_rows=2"]
+    (tmp_path / "command.py").write_text(LEAVING_NO_THREAD)
     command = [
-        sys.executable,
-        "-m",
-        "torch.distributed.run",
-        "--nproc-per-node=2",
-        "--master-addr=127.0.0.1",
-        "--master-port=0",
+        *(sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"),
+        *("--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"),
+        *(tmp_path / "command.py", "train", job[0], "--corpus", job[1], "--out", tmp_path / "two"),
+        *("--set=stages.second.learning_rate=0.001", "--set=stages.second.batch_rows=2"),
     ]
-    command += [
-        "--rdzv-backend=c10d",
-        "--rdzv-endpoint=127.0.0.1:0",
-        "--local-addr=127.0.0.1",
-        "-m",
-        "redraft.cli",
-        "train",
-        job[0],
-    ]
-    command += ["--corpus", job[1], "--out", tmp_path / "two", *(f"--set={setting}" for setting in settings)]
     subprocess.run(command, check=True, env=os.environ | {"GLOO_SOCKET_IFNAME": "lo"}, timeout=120)
     overrides = {
         "stages.second.learning_rate": 0.001,
