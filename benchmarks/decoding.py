@@ -43,7 +43,10 @@ RACES = {
 def redraft(model: Path, folder: Path, precision: str, beam: int) -> Decode:
     decoder = Corrector(model, beam=beam, precision=precision, device="cpu").decoder
     prefix = decoder.engine.framing.prefix(())
-    return lambda sources: decoder.decode([Example(source, [], prefix) for source in sources])
+    return lambda sources: [
+        output and output.tokens
+        for output in decoder.decode([Example(source, [], prefix) for source in sources])
+    ]
 
 
 def ctranslate2(model: Path, folder: Path, precision: str, beam: int) -> Decode:

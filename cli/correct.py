@@ -9,7 +9,7 @@ from typing import Annotated, Literal, cast
 
 import typer
 
-from redraft.cli.options import Beam, Device, KeepBias, Precision, Tasks, split_tasks
+from redraft.cli.options import Beam, Device, KeepBias, MinConfidence, Precision, Tasks, split_tasks
 
 
 def correct(
@@ -31,6 +31,7 @@ def correct(
     ] = None,
     field: Annotated[str, typer.Option(help="The text's field in JSON Lines.")] = "text",
     keep_bias: KeepBias = None,
+    min_confidence: MinConfidence = None,
     precision: Precision = "auto",
     device: Device = "auto",
 ) -> None:
@@ -51,7 +52,7 @@ def correct(
         else open_bytes(locate(file)) as stream
     ):
         text = as_text(cast(BufferedReader, stream), newline="")
-        corrector = Corrector(model, split_tasks(tasks), beam, keep_bias, precision, device)
+        corrector = Corrector(model, split_tasks(tasks), beam, keep_bias, precision, device, min_confidence)
         for found in correct_file(corrector, text, name, layout, field):
             correction, ending = found.correction, "\n" if layout == "jsonl" else ""
             if format == "jsonl":

@@ -14,6 +14,9 @@ CorpusFolder = Annotated[Path, typer.Option("--corpus", help="A folder that `red
 Tasks = Annotated[str | None, typer.Option(metavar="gec,ci", help="The switches to turn on.")]
 Beam = Annotated[int, typer.Option(help="1 is greedy, and by far the fastest.")]
 KeepBias = Annotated[float | None, typer.Option(help="More means fewer edits.", show_default="the model's")]
+MinConfidence = Annotated[
+    float | None, typer.Option(help="Withdraw less probable edits.", show_default="the model's")
+]
 Precision = Annotated[Literal["auto", "float32", "bfloat16", "int8"], typer.Option()]
 Device = Annotated[Literal["auto", "cpu", "cuda"], typer.Option()]
 Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a self-contained page.")]

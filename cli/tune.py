@@ -19,12 +19,15 @@ def tune(
     rows: Annotated[int, typer.Option(min=1, help="About how many to decode.")] = 1000,
     metric: Annotated[str | None, typer.Option(show_default="an F-score that suits the table")] = None,
 ) -> None:
-    """Tune a model's bias towards keeping the source on other data, and store it with the model."""
+    """Tune how readily a model edits on other data, and store that with the model."""
     from redraft.training import tuning
 
     typer.echo(describe_tuning(tuning.tune(model, corpus, table, split, rows, metric)))
 
 
 def describe_tuning(tuned: "Tuned") -> str:
-    tried = ", ".join(f"{bias:g}: {score:.4f}" for bias, score in tuned.scores)
-    return f"Keep bias {tuned.keep_bias:g}. Validation scores by bias: {tried}"
+    tried = ", ".join(f"{bias:g} ({least:g}): {score:.4f}" for bias, least, score in tuned.scores)
+    return (
+        f"Keep bias {tuned.keep_bias:g}, least confidence {tuned.min_confidence:g}. "
+        f"Validation scores by bias (and its best confidence): {tried}"
+    )

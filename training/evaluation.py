@@ -95,6 +95,7 @@ def evaluate(
     tasks: Sequence[str] | None = None,
     beam: int = 1,
     keep_bias: float | Mapping[str, float] | None = None,
+    min_confidence: float | Mapping[str, float] | None = None,
     rows: int | None = None,
     precision: Precision = "auto",
     device: Device = "auto",
@@ -105,7 +106,7 @@ def evaluate(
 ) -> Evaluation:
     """Each model with each use of context is one system, and each system is compared with the first.
 
-    `keep_bias` may be given by model. `baselines` are rules that give a text's edits.
+    `keep_bias` and `min_confidence` may be given by model. `baselines` are rules that give a text's edits.
     Outputs are kept in the folder `remember_in`, for later calls.
     """
     corpus = Corpus.open(corpus)
@@ -121,9 +122,16 @@ def evaluate(
     outputs: dict[str, list[list[Edit]]] = {}
     systems: dict[str, dict[str, Any]] = {}
     for name, model in loaded.items():
-        bias = keep_bias[name] if isinstance(keep_bias, Mapping) else keep_bias
+        bias, least = (x[name] if isinstance(x, Mapping) else x for x in (keep_bias, min_confidence))
         corrector = corrector_for(
-            test, model, tasks, beam=beam, keep_bias=bias, precision=precision, device=device
+            test,
+            model,
+            tasks,
+            beam=beam,
+            keep_bias=bias,
+            min_confidence=least,
+            precision=precision,
+            device=device,
         )
         uses: Sequence[ContextUse] = contexts if model.config.model.sentences_read else ["none"]
         for use in dict.fromkeys(uses):
@@ -137,6 +145,7 @@ def evaluate(
                 "context": use,
                 "beam": beam,
                 "keep_bias": corrector.keep_bias,
+                "min_confidence": corrector.min_confidence,
             }
             how["precision"] = corrector.decoder.engine.machine.choice[0]
             memo = remember_in and remember_in / memo_name(models[name], test.texts, how)

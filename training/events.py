@@ -51,7 +51,10 @@ class StageEnded:
 @dataclass(frozen=True)
 class Tuned:
     keep_bias: float
-    scores: list[tuple[float, float]]  # each bias tried, and its score on the validation data
+    min_confidence: float
+    scores: list[
+        tuple[float, float, float]
+    ]  # each bias tried, its best confidence, and their validation score
 
 
 Event = Preparing | StageStarted | Stepped | Validated | StageEnded | Tuned

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import Field, PositiveInt, StringConstraints, model_validator
+from pydantic import Field, PositiveInt, StringConstraints, TypeAdapter, model_validator
 
 from redraft.corpora.atomic import write_bytes
 from redraft.corpora.corpus import Corpus
@@ -20,14 +20,14 @@ from redraft.corpora.settings import Settings, find_recipe, load_settings
 from redraft.scoring.tables import TableTest
 from redraft.training.correcting.corrector import ContextUse
 from redraft.training.evaluation import Evaluation, check_choices, evaluate, memo_name
-from redraft.training.events import Stepped
+from redraft.training.events import Stepped, Tuned
 from redraft.training.logs import read_events
 from redraft.training.machine import Machine
 from redraft.training.model_folder import Model
 from redraft.training.recipe import load_recipe
 from redraft.training.run_folder import OtherRun
 from redraft.training.trainer import train
-from redraft.training.tuning import Judge, search_bias
+from redraft.training.tuning import Judge, search
 
 BUNDLED = Path(__file__).with_name("experiments")
 OUTPUTS = ".outputs"  # what each model made of each test, so that a rerun only scores it
@@ -51,12 +51,8 @@ class Test(Settings):
     contexts: list[ContextUse] = Field(default_factory=lambda: list[ContextUse](["given"]))
     beam: PositiveInt = 1
     rows: PositiveInt | None = None
-    tune_on: str | None = (
-        None  # a split on which each system's keep bias is tuned for this test's first metric
-    )
-    always_insert: str | None = (
-        None  # a baseline that puts this connective before each sentence that could take one
-    )
+    tune_on: str | None = None  # a split on which each system's decoding is tuned for the first metric
+    always_insert: str | None = None  # a connective, for a baseline that puts it wherever one could go
 
 
 class Experiment(Settings):
@@ -131,10 +127,8 @@ def run_experiment(
     for name, test in plan.tests.items():
         language, word = opened.table(test.table).language, test.always_insert
         models = {system: str(folder / system) for system in test.systems or compared}
-        biases = {
-            x: _tuned_bias(model, opened, test, folder / OUTPUTS)
-            for x, model in models.items()
-            if test.tune_on
+        tuned = {
+            x: _tuned(model, opened, test, folder / OUTPUTS) for x, model in models.items() if test.tune_on
         }
         tests[name] = evaluate(
             models,
@@ -144,7 +138,8 @@ def run_experiment(
             metrics=test.metrics,
             contexts=test.contexts,
             beam=test.beam,
-            keep_bias=biases or None,
+            keep_bias={x: found.keep_bias for x, found in tuned.items()} or None,
+            min_confidence={x: found.min_confidence for x, found in tuned.items()} or None,
             rows=test.rows,
             baselines={f"always {word}": partial(_insert, word, language, Lexicon.bundled(language))}
             if word
@@ -166,14 +161,14 @@ def _jobs(
         yield name, (str(beside) if beside.is_file() else system.recipe, plan.set | system.set | start)
 
 
-def _tuned_bias(model: str, corpus: Corpus, test: Test, memos: Location) -> float:
+def _tuned(model: str, corpus: Corpus, test: Test, memos: Location) -> Tuned:
     split, metric = str(test.tune_on), test.metrics[0] if test.metrics else None
     memo = memos / memo_name(model, corpus.fingerprint, test.table, split, metric, _TUNING_ROWS)
     if not memo.exists():
         judge = Judge(corpus, [test.table], split, _TUNING_ROWS, metric)
-        tuned = search_bias(partial(judge.score, Model.load(model), Machine.choose()))
-        write_bytes(memo, str(tuned.keep_bias).encode())
-    return float(memo.read_bytes())
+        tuned = search(partial(judge.scores, Model.load(model), Machine.choose()))
+        write_bytes(memo, TypeAdapter(Tuned).dump_json(tuned))
+    return TypeAdapter(Tuned).validate_json(memo.read_bytes())
 
 
 def _insert(word: str, language: str, lexicon: Lexicon, text: str) -> list[Edit]:

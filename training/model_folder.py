@@ -36,8 +36,12 @@ class ModelConfig(Settings):
     tokens: SpecialTokens
     trained_on: list[dict[str, TrainedOn]]  # each stage's tables
     keep_bias: float = 0.0  # nats added to the source's next token in decoding
+    min_confidence: float = 0.0  # an edit that is less probable is withdrawn
     corpus_fingerprint: str
     recipe: dict[str, Any]  # a record of the training; loading does not depend on it
+
+    def deciding(self, keep_bias: float, min_confidence: float) -> "ModelConfig":
+        return self.model_copy(update={"keep_bias": keep_bias, "min_confidence": min_confidence})
 
 
 @dataclass(frozen=True)

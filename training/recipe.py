@@ -32,6 +32,7 @@ class Recipe(Settings):
     language: str | None = None
     start_from: str | None = None
     keep_bias: FiniteFloat | Literal["tuned"] = "tuned"
+    min_confidence: float | None = Field(default=None, ge=0, le=1)  # none: tuned with the bias, or else 0
     precision: TrainingPrecision = "auto"
     vocabulary: VocabularySettings = VocabularySettings()
     model: ModelSettings = ModelSettings()

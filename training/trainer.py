@@ -1,12 +1,12 @@
 """A whole run: get a vocabulary, fit each stage in turn, save the model."""
 
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 from torch.utils._triton import has_triton
@@ -41,6 +41,9 @@ from redraft.training.run_folder import CACHE, claim, is_finished, remove_model
 from redraft.training.stage import Stage
 from redraft.training.vocabulary import Vocabulary, sample_targets
 from redraft.training.warm_start import WarmStart
+
+if TYPE_CHECKING:
+    from redraft.training.tuning import Judge
 
 _WORTH_COMPILING = 5000  # steps on a GPU
 
@@ -137,30 +140,33 @@ def _fit(
                 progress.context_started = True
             metric = stage.settings.validation.metric
             measure = (
-                None if metric == "loss" else partial(_judge(stage, corpus, metric, model, machine), 0.0)
+                None if metric == "loss" else partial(_measure, _judge(stage, corpus, metric), model, machine)
             )
             fitting = Fitting(stage, network, machine, checkpoints, logs, progress, seconds, measure)
             progress, optimiser_state = fitting.run(optimiser_state), {}
 
         if machine.leads:
-            keep_bias = _keep_bias(recipe, stages[-1], corpus, model, machine, logs)
+            config = config.deciding(*_tune(recipe, stages[-1], corpus, model, machine, logs))
             remove_model(folder)  # of which a kill may have left a part
-            replace(model, config=config.model_copy(update={"keep_bias": keep_bias})).save(folder / IN_RUN)
+            replace(model, config=config).save(folder / IN_RUN)
             shutil.rmtree(checkpoints.folder)
 
 
-def _keep_bias(
+def _tune(
     recipe: Recipe, last: Stage, corpus: Corpus, model: Model, machine: Machine, logs: Logs
-) -> float:
+) -> tuple[float, float]:
+    """The keep bias and the least confidence."""
+    given = recipe.min_confidence
     if recipe.keep_bias != "tuned":
-        return recipe.keep_bias
+        return recipe.keep_bias, given or 0.0
     if not last.scorable or last.settings.validation.split == "test":
-        return 0.0
-    from redraft.training.tuning import search_bias
+        return 0.0, given or 0.0
+    from redraft.training.tuning import CONFIDENCES, search
 
-    logs.emit(Preparing("tuning the keep bias"))
-    logs.emit(tuned := search_bias(_judge(last, corpus, None, model, machine)))
-    return tuned.keep_bias
+    logs.emit(Preparing("tuning the decoding"))
+    judge, confidences = _judge(last, corpus, None), CONFIDENCES if given is None else [given]
+    logs.emit(tuned := search(lambda bias: judge.scores(model, machine, bias, confidences)))
+    return tuned.keep_bias, tuned.min_confidence
 
 
 def _describe_model(recipe: Recipe, corpus: Corpus, warm: WarmStart | None, folder: Path, logs: Logs) -> None:
@@ -186,15 +192,16 @@ def _describe_model(recipe: Recipe, corpus: Corpus, warm: WarmStart | None, fold
     describe(folder, config, vocabulary)
 
 
-def _judge(
-    stage: Stage, corpus: Corpus, metric: str | None, model: Model, machine: Machine
-) -> Callable[[float], float]:
-    """Scores the model as it then is, for a keep bias. Scoring's libraries are imported only for a run that asks."""
+def _judge(stage: Stage, corpus: Corpus, metric: str | None) -> "Judge":
+    """Scoring's libraries are imported only for a run that asks."""
     from redraft.training.tuning import Judge
 
     validation = stage.settings.validation
-    judge = Judge(corpus, stage.scorable, validation.split, validation.rows, metric, stage.reads_context)
-    return lambda keep_bias: judge.score(model, machine, keep_bias)
+    return Judge(corpus, stage.scorable, validation.split, validation.rows, metric, stage.reads_context)
+
+
+def _measure(judge: "Judge", model: Model, machine: Machine) -> float:
+    return judge.scores(model, machine, 0.0, [0.0])[0.0]
 
 
 def _compile(network: Transformer, recipe: Recipe, stages: list[Stage], machine: Machine) -> None:

@@ -1,6 +1,7 @@
-"""Choosing by decoded validation data: the keep bias, and a stage's best checkpoint."""
+"""Choosing by decoded validation data: the keep bias, the least confidence, and a stage's best checkpoint."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from statistics import fmean
 
 from redraft.corpora.corpus import Corpus
@@ -14,6 +15,7 @@ from redraft.training.machine import Machine
 from redraft.training.model_folder import Model, find_model, write_config
 from redraft.training.stage import ValidationSettings
 
+CONFIDENCES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
 _STEP, _MOST_STEPS, _PATIENCE = 0.5, 10, 2
 _NEXT_TO_NOTHING = 0.01  # a model that scores less may only be making no edits, so the search goes on down
 
@@ -35,7 +37,10 @@ class Judge:
         self._tests = [TableTest(corpus, table, split, rows) for table in tables]
         self._metric, self._context = metric, context
 
-    def score(self, model: Model, machine: Machine, keep_bias: float) -> float:
+    def scores(
+        self, model: Model, machine: Machine, keep_bias: float, confidences: Sequence[float] = CONFIDENCES
+    ) -> dict[float, float]:
+        """By least confidence."""
         precision, device = machine.choice
         scores = []
         for test in [
@@ -44,29 +49,39 @@ class Judge:
             corrector = corrector_for(
                 test, model, None, keep_bias=keep_bias, precision=precision, device=device
             )
-            edits = [
-                found.edits
-                for found in corrector.correct_all(test.texts, "given" if self._context else "none")
-            ]
-            scores.append(
-                test.score(self._metric or test.quick_metric, test.levels[0], {"model": edits}, 1).score
-            )
-        return fmean(scores)
+            found = corrector.correct_at(confidences, test.texts, "given" if self._context else "none")
+            systems = {
+                str(number): [correction.edits for correction in corrections]
+                for number, corrections in enumerate(zip(*found, strict=True))
+            }
+            report = test.score(self._metric or test.quick_metric, test.levels[0], systems, 1)
+            scores.append([system.score for system in report.systems])
+        return dict(zip(confidences, map(fmean, zip(*scores, strict=True)), strict=True))
 
 
-def search_bias(score: Callable[[float], float]) -> Tuned:
-    """Walk up from 0, and then down if that gained nothing, until two steps in a row find nothing better."""
-    scores, best = {0.0: score(0.0)}, 0.0
+def search(scores_at: Callable[[float], dict[float, float]]) -> Tuned:
+    """Walk the bias up from 0, and then down if that gained nothing, until two steps in a row find nothing better.
+
+    Each bias is taken with its best confidence.
+    """
+    scores, confidences = {}, {}
+
+    def try_out(bias: float) -> float:
+        confidences[bias], scores[bias] = max(scores_at(bias).items(), key=lambda pair: pair[1])
+        return scores[bias]
+
+    try_out(best := 0.0)
     for direction in 1, -1:
         for bias in (direction * step * _STEP for step in range(1, _MOST_STEPS + 1)):
-            scores[bias] = score(bias)
-            best = bias if scores[bias] > scores[best] else best
+            best = bias if try_out(bias) > scores[best] else best
             is_too_shy = direction < 0 and scores[best] < _NEXT_TO_NOTHING
             if abs(bias - best) >= _PATIENCE * _STEP and not is_too_shy:
                 break
         if best:
             break
-    return Tuned(best, sorted(scores.items()))
+    return Tuned(
+        best, confidences[best], [(bias, confidences[bias], scores[bias]) for bias in sorted(scores)]
+    )
 
 
 def tune(
@@ -77,13 +92,13 @@ def tune(
     rows: int = ValidationSettings().rows,
     metric: str | None = None,
 ) -> Tuned:
-    """Find the keep bias that scores best on a validation split, and store it in the model's config."""
+    """Find the keep bias and least confidence that do best on a validation split, and store them in the model."""
     if split == "test":
         raise RedraftError(
             "a bias tuned on the test split would inflate every later score. Use a validation split."
         )
     judge = Judge(Corpus.open(corpus), [table], split, rows, metric)
     loaded, machine = Model.load(model), Machine.choose()
-    tuned = search_bias(lambda keep_bias: judge.score(loaded, machine, keep_bias))
-    write_config(find_model(locate(model)), loaded.config.model_copy(update={"keep_bias": tuned.keep_bias}))
+    tuned = search(partial(judge.scores, loaded, machine))
+    write_config(find_model(locate(model)), loaded.config.deciding(tuned.keep_bias, tuned.min_confidence))
     return tuned

@@ -5,7 +5,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from math import ceil
 from typing import Literal
 
@@ -103,6 +103,11 @@ class Vocabulary:
     def decode(self, ids: Sequence[int]) -> str:
         """The text that `ids` spell, without special tokens."""
         return str(self._tokenizer.decode(list(ids), skip_special_tokens=True))
+
+    def ends(self, ids: Sequence[int]) -> list[int]:
+        """Where in that text each token ends. The bytes of one character all end where it does."""
+        lengths = [len(self.decode(ids[:count])) for count in range(len(ids), 0, -1)]
+        return list(accumulate(lengths, min))[::-1]
 
 
 def sample_targets(corpus: Corpus, tables: Sequence[str], rows: int) -> Iterator[str]:

@@ -13,7 +13,7 @@ from redraft.pipelines import build
 from redraft.training import Model, train
 from redraft.training.evaluation import evaluate
 from redraft.training.events import StageEnded, Tuned
-from redraft.training.tuning import search_bias, tune
+from redraft.training.tuning import search, tune
 from tests.notation import essay, write_lines
 from tests.servers import BIN
 
@@ -58,16 +58,18 @@ def test_the_metric_picks_the_checkpoint_and_the_tuned_bias_is_stored(trained):
     )
     best = max(run.validations[1:], key=lambda validation: validation.score)
     assert (ended.kept, best.score) == ([best.step], 1)
-    assert Model.load(run.path).config.keep_bias == tuned.keep_bias
+    config = Model.load(run.path).config
+    assert (config.keep_bias, config.min_confidence) == (tuned.keep_bias, tuned.min_confidence)
 
 
 @pytest.mark.parametrize("peak", [-2, 0, 1.5])
 def test_the_search_climbs_to_the_best_bias(peak):
-    assert search_bias(lambda bias: -abs(bias - peak)).keep_bias == peak
+    tuned = search(lambda bias: {0: -abs(bias), 0.3: 3 - abs(bias - peak), 0.6: 3 - abs(bias - peak)})
+    assert (tuned.keep_bias, tuned.min_confidence) == (peak, 0.3)
 
 
 def test_the_search_goes_on_down_while_a_model_makes_no_edits():
-    assert search_bias(lambda bias: {-2: 0.1, -2.5: 0.2}.get(bias, 0)).keep_bias == -2.5
+    assert search(lambda bias: {0: {-2: 0.1, -2.5: 0.2}.get(bias, 0)}).keep_bias == -2.5
 
 
 def test_tuning_on_a_test_split_is_refused(trained):

@@ -14,6 +14,7 @@ from redraft.training.correcting import corrector as corrector_module
 from redraft.training.correcting.files import correct_file
 from redraft.training.correcting.guards import CUT_SHORT, NO_END, TOO_LONG
 from redraft.training.correcting.tasks import reads_sentences
+from redraft.training.decoding.cursor import Output
 from redraft.training.model_folder import TrainedOn
 from redraft.training.vocabulary import Vocabulary, VocabularySettings
 from tests.training.toys import small_model
@@ -41,7 +42,7 @@ def scripted(write, **options):
     def decode(examples, keep_bias):
         corrector.seen += [tuple(map(VOCABULARY.decode, (*e.context, e.source))) for e in examples]
         outputs = [write(VOCABULARY.decode(example.source)) for example in examples]
-        return [None if output is None else VOCABULARY.encode([output])[0] for output in outputs]
+        return [None if output is None else Output(VOCABULARY.encode([output])[0], []) for output in outputs]
 
     corrector.decoder.decode = decode
     return corrector

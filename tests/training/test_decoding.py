@@ -8,7 +8,7 @@ from redraft.training import train
 from redraft.training.data.framing import Example
 from redraft.training.decoding import session as session_module
 from redraft.training.decoding.beam import beam_search
-from redraft.training.decoding.cursor import Cursor, Source
+from redraft.training.decoding.cursor import Cursor, Output, Source
 from redraft.training.decoding.decoder import Decoder
 from redraft.training.decoding.engine import Engine
 from redraft.training.decoding.session import Session
@@ -37,20 +37,26 @@ def examples_of(engine, rows):
     return [Example(source, [], engine.framing.prefix(["gec"]), context) for source, *context in encoded]
 
 
+def near(outputs, tolerance=1e-3):
+    return [x and (x.tokens, pytest.approx(x.log_probabilities, abs=tolerance)) for x in outputs]
+
+
 def uncached_greedy(model, row, keep_bias):
     """The whole model again for each token."""
     vocabulary, engine = model.vocabulary, Engine(model, FLOAT32)
     [example] = examples_of(engine, [row])
     source = Source(example.source, vocabulary.end, keep_bias, len(example.source) * 3 // 2 + 16)
-    output, cursor = [], Cursor()
+    output, log_probabilities, cursor = [], [], Cursor()
     while len(output) < source.limit:
         batch = engine.framing.batch([example._replace(labels=[*output, vocabulary.end])])
         scores = model.network.log_probabilities(batch)[-1].detach()
         scores[vocabulary.start] = -torch.inf
-        favour = source.favour(cursor)
+        favour, unbiased = source.favour(cursor), scores.log_softmax(0)
         scores[favour.token] += favour.bonus
-        if (token := int(scores.argmax())) == vocabulary.end:
-            return output
+        token = int(scores.argmax())
+        log_probabilities.append(0 if source.copies(cursor, token) else float(unbiased[token]))
+        if token == vocabulary.end:
+            return Output(output, log_probabilities)
         output.append(token)
         cursor = source.advance(cursor, token)
     return None
@@ -95,15 +101,16 @@ def test_drafted_batched_and_beam_one_all_equal_plain_greedy(letters, options):
     )  # so that some drafts hold and some fail
     examples = examples_of(engine, TEXTS)
     plain = [Decoder(engine, draft=False).decode([example], bias)[0] for example in examples]
-    assert plain[:3] == [uncached_greedy(model, row, bias) for row in TEXTS[:3]]
-    assert Decoder(engine).decode(examples, bias) == plain
+    assert plain[:3] == near(uncached_greedy(model, row, bias) for row in TEXTS[:3])
+    assert Decoder(engine).decode(examples, bias) == near(plain)
     sources = [Source(e.source, letters.end, bias, len(e.source) * 3 // 2 + 16) for e in examples]
     with torch.inference_mode():
         found = beam_search(Session(engine, examples), sources, examples[0].prefix, 1)
-    assert [tokens[:-1] if tokens else None for tokens in found] == plain
-    assert Decoder(engine, 3).decode(examples, bias) == [
+    # Beam search does not spread the probability of a banned token over the others.
+    assert [(tokens[:-1], logs) if tokens else None for tokens, logs in found] == near(plain, 0.1)
+    assert Decoder(engine, 3).decode(examples, bias) == near(
         Decoder(engine, 3).decode([e], bias)[0] for e in examples
-    ]
+    )
 
 
 @pytest.mark.parametrize("options", [{}, {"context": "decoder", "copying": True, "switches": True}], ids=str)
@@ -135,7 +142,7 @@ def test_a_wide_beam_finds_the_exhaustive_best(letters, options, keep_bias):
         return outputs[means.index(max(means))]
 
     found = beam_search(Session(engine, examples), sources, examples[0].prefix, 200)
-    assert found == list(map(exhaustive, examples, sources))
+    assert [output.tokens for output in found] == list(map(exhaustive, examples, sources))
 
 
 def test_drafting_a_trained_model_saves_most_passes_and_the_bias_moves_its_edits(
@@ -161,11 +168,11 @@ def test_drafting_a_trained_model_saves_most_passes_and_the_bias_moves_its_edits
     for draft in False, True:
         passes.clear()
         decoder = Decoder(engine, draft=draft)
-        outputs.append([decoder.decode([example])[0] for example in examples])
+        outputs.append([decoder.decode([example])[0].tokens for example in examples])
         counts.append(len(passes))
     assert outputs[0] == outputs[1] != [example.source for example in examples]
     assert counts[1] < counts[0] / 2
-    assert Decoder(engine).decode(examples, 50) == [example.source for example in examples]
+    assert [x.tokens for x in Decoder(engine).decode(examples, 50)] == [x.source for x in examples]
 
 
 @pytest.mark.parametrize("precision", ["bfloat16", "int8"])

@@ -5,26 +5,24 @@ from collections.abc import Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
-from redraft.training.decoding.cursor import Cursor, Source
+from redraft.training.decoding.cursor import Cursor, Output, Source
 from redraft.training.decoding.session import Session
 
 
 class _Hypothesis(NamedTuple):
     score: float
-    tokens: list[int]
+    output: Output
     cursor: Cursor
 
 
-def beam_search(
-    session: Session, sources: Sequence[Source], prefix: list[int], width: int
-) -> list[list[int]]:
+def beam_search(session: Session, sources: Sequence[Source], prefix: list[int], width: int) -> list[Output]:
     """Each output ends with the end token, unless no hypothesis ended within its limit."""
-    best: list[tuple[float, list[int]]] = [(-math.inf, [])] * len(sources)
-    beams = {number: [_Hypothesis(0.0, [], Cursor())] for number in range(len(sources))}
+    best = [(-math.inf, Output([], []))] * len(sources)
+    beams = {number: [_Hypothesis(0.0, Output([], []), Cursor())] for number in range(len(sources))}
     length = 0
     while beams:
         live = [(sources[number], hypothesis) for number, beam in beams.items() for hypothesis in beam]
-        fed = [hypothesis.tokens[-1:] or prefix for _, hypothesis in live]
+        fed = [hypothesis.output.tokens[-1:] or prefix for _, hypothesis in live]
         start, skip = (len(prefix) + length - 1, 0) if length else (0, len(prefix) - 1)
         scores = session.feed(fed, [start] * len(live), skip, [len(beam) for beam in beams.values()])
         totals = session.log_totals(scores)
@@ -40,19 +38,21 @@ def beam_search(
             source, rows = sources[number], range(first, first + len(beam))
             first += len(beam)
             options = (
-                (live[i][1].score + gain, i, token)
+                (live[i][1].score + gain, i, token, gain)
                 for i in rows
                 for gain, token in zip(gains[i], tokens[i], strict=True)
             )
-            for score, i, token in nlargest(width, options):
-                parent = live[i][1]
+            for score, i, token, gain in nlargest(width, options):
+                _, (before, log_probabilities), cursor = live[i][1]
+                own = 0.0 if source.copies(cursor, token) else gain
+                output = Output([*before, token], [*log_probabilities, own])
                 if token == source.tokens[-1]:
-                    best[number] = max(best[number], (score / length, [*parent.tokens, token]))
+                    best[number] = max(best[number], (score / length, output))
                 elif length < source.limit and source.ceiling(score, length) > best[number][0]:
-                    child = _Hypothesis(score, [*parent.tokens, token], source.advance(parent.cursor, token))
+                    child = _Hypothesis(score, output, source.advance(cursor, token))
                     going.setdefault(number, []).append(child)
                     parents.append(i)
         if going:
             session.keep(parents, [row for row, number in enumerate(beams) if number in going])
         beams = going
-    return [tokens for _, tokens in best]
+    return [output for _, output in best]

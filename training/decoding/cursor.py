@@ -14,6 +14,11 @@ class Cursor(NamedTuple):
     last: int = -1  # the output's last token
 
 
+class Output(NamedTuple):
+    tokens: list[int]
+    log_probabilities: list[float]  # of each token and of the end; 0 for one that only goes on copying
+
+
 class Source:
     def __init__(self, tokens: list[int], end: int, keep_bias: float, limit: int) -> None:
         self.tokens, self._keep_bias = [*tokens, end], keep_bias
@@ -25,6 +30,10 @@ class Source:
     def favour(self, cursor: Cursor) -> Favour:
         """The keep bias weighs on whether to start an edit, and not on how to finish one."""
         return Favour(self.tokens[cursor.at], self._keep_bias if cursor.sure else 0.0)
+
+    def copies(self, cursor: Cursor, token: int) -> bool:
+        """Whether `token` neither begins, continues nor ends an edit."""
+        return cursor.sure and token == self.tokens[cursor.at]
 
     def ceiling(self, score: float, length: int) -> float:
         """The best mean score that an output can still reach: every further token certain, and favoured."""

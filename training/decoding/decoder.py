@@ -6,7 +6,7 @@ import torch
 
 from redraft.training.data.framing import Example
 from redraft.training.decoding.beam import beam_search
-from redraft.training.decoding.cursor import Source
+from redraft.training.decoding.cursor import Output, Source
 from redraft.training.decoding.engine import Engine
 from redraft.training.decoding.greedy import Drafter, greedy
 from redraft.training.decoding.session import Session
@@ -23,12 +23,12 @@ class Decoder:
         self._drafter = Drafter(_TOKENS_PER_PASS[engine.device.type] if draft else 0)
 
     @torch.inference_mode()
-    def decode(self, examples: Sequence[Example], keep_bias: float = 0.0) -> list[list[int] | None]:
+    def decode(self, examples: Sequence[Example], keep_bias: float = 0.0) -> list[Output | None]:
         """Each example's output, in their order, or None if it did not end. All have one prefix."""
         engine, kind = self.engine, self.engine.device.type
         end, longest = engine.framing.vocabulary.end, engine.network.settings.max_length
         order = sorted(range(len(examples)), key=lambda i: -len(examples[i].source))
-        outputs: list[list[int] | None] = [None] * len(examples)
+        outputs: list[Output | None] = [None] * len(examples)
         first = 0
         while first < len(order):
             rows = min(_ROWS[kind], _TOKENS[kind] // (len(examples[order[first]].source) + 1))
@@ -46,6 +46,6 @@ class Decoder:
                     found = greedy(session, sources, prefix, self._drafter)
                 else:
                     found = beam_search(session, sources, prefix, self.beam)
-            for i, tokens in zip(numbers, found, strict=True):
-                outputs[i] = tokens[:-1] if tokens[-1:] == [end] else None
+            for i, (tokens, log_probabilities) in zip(numbers, found, strict=True):
+                outputs[i] = Output(tokens[:-1], log_probabilities) if tokens[-1:] == [end] else None
         return outputs

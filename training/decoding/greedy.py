@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from redraft.training.decoding.cursor import Cursor, Source
+from redraft.training.decoding.cursor import Cursor, Output, Source
 from redraft.training.decoding.session import Session
 
 _SHORTEST_DRAFT, _LONGEST_DRAFT = 3, 48
@@ -19,6 +19,7 @@ _SHORTEST_DRAFT, _LONGEST_DRAFT = 3, 48
 class _Row:
     source: Source
     output: list[int] = field(default_factory=list)
+    log_probabilities: list[float] = field(default_factory=list)
     cursor: Cursor = Cursor()  # noqa: RUF009
     is_new: bool = False  # the last token has no place in the source
 
@@ -44,11 +45,10 @@ class Drafter:
             self._insertions[before.last] += 1 if token == row.source.tokens[before.at] else -1
         row.is_new = not row.cursor.sure and row.cursor.at == before.at
         row.output.append(token)
+        row.log_probabilities.append(0.0)
 
 
-def greedy(
-    session: Session, sources: Sequence[Source], prefix: list[int], drafter: Drafter
-) -> list[list[int]]:
+def greedy(session: Session, sources: Sequence[Source], prefix: list[int], drafter: Drafter) -> list[Output]:
     """Each output ends with the end token, unless it ran into its limit."""
     rows = [_Row(source) for source in sources]
     active = rows
@@ -61,22 +61,28 @@ def greedy(
         ]
         fed = [(row.output[-1:] or prefix) + draft for row, draft in zip(active, drafts, strict=True)]
         starts = [len(prefix) + len(row.output) - 1 if row.output else 0 for row in active]
-        values, ids = session.best(
-            session.feed(fed, starts, 0 if active[0].output else len(prefix) - 1), favours, 1
-        )
+        scores = session.feed(fed, starts, 0 if active[0].output else len(prefix) - 1)
+        values, ids = session.best(scores, favours, 1)
         chosen = ids.gather(1, values.argmax(1, keepdim=True))[:, 0].tolist()
         going, first = [], 0
+        edited = {}  # by row of the scores, the place in an output
         for i, (row, draft) in enumerate(zip(active, drafts, strict=True)):
-            for token, drafted in zip(chosen[first : first + len(draft) + 1], [*draft, None], strict=True):
-                drafter.accept(row, token)
-                if token != drafted:
+            for at, drafted in enumerate([*draft, None], first):
+                if not row.source.copies(row.cursor, chosen[at]):
+                    edited[at] = row, len(row.output)
+                drafter.accept(row, chosen[at])
+                if chosen[at] != drafted:
                     break
             first += len(draft) + 1
             if row.output[-1] != row.source.tokens[-1] and len(row.output) < row.source.limit:
                 going.append(i)
+        if edited:
+            found = session.log_probabilities(scores, list(edited), [chosen[at] for at in edited])
+            for (row, place), log_probability in zip(edited.values(), found, strict=True):
+                row.log_probabilities[place] = log_probability
         if 0 < len(going) < len(active):
             staying = set(going)  # the last rows take the places of those that ended, so that few are moved
             going = [i if i in staying else going.pop() for i in range(len(going))]
             session.keep(going, going)
         active = [active[i] for i in going]
-    return [row.output for row in rows]
+    return [Output(row.output, row.log_probabilities) for row in rows]

@@ -81,12 +81,19 @@ class Session:
         peaks = scores.amax(1, keepdim=True)
         return (scores - peaks).exp_().sum(1, keepdim=True).float().log_() + peaks
 
+    def log_probabilities(self, scores: Tensor, rows: Sequence[int], tokens: Sequence[int]) -> list[float]:
+        """Of one token in each of some rows."""
+        scores = scores[self._tensor(np.array(rows))]
+        own = scores.gather(1, self._tensor(np.array(tokens))[:, None])
+        return (own - self.log_totals(scores))[:, 0].tolist()
+
     def best(self, scores: Tensor, favours: Sequence[Favour], count: int) -> tuple[Tensor, Tensor]:
         """Each row's `count` best tokens and the favoured one, with their scores: both (tokens, count + 1)."""
         tokens, bonuses = zip(*favours, strict=True)
         favoured = self._tensor(np.array(tokens))[:, None]
-        own = scores.gather(1, favoured).float() + self._tensor(np.array(bonuses, np.float32))[:, None]
-        scores[torch.arange(len(scores), device=scores.device), favoured[:, 0]] = -torch.inf
+        unfavoured = scores.gather(1, favoured)
+        own = unfavoured.float() + self._tensor(np.array(bonuses, np.float32))[:, None]
+        scores.scatter_(1, favoured, -torch.inf)
         scores.index_fill_(1, self._engine.banned, -torch.inf)
         # `topk` is slow on wide rows, and the best tokens lie in the blocks with the best maxima.
         blocks = torch.unflatten(scores, 1, (-1, BLOCK))
@@ -94,6 +101,7 @@ class Session:
         inside = blocks.gather(1, chosen.expand(-1, -1, BLOCK)).flatten(1).float()
         values, places = inside.topk(min(count, inside.shape[1]))
         ids = chosen[:, :, 0].gather(1, places // BLOCK) * BLOCK + places % BLOCK
+        scores.scatter_(1, favoured, unfavoured)
         return torch.cat([own, values], 1), torch.cat([favoured, ids], 1)
 
     def keep(self, hypotheses: Sequence[int], sentences: Sequence[int]) -> None:
