@@ -35,7 +35,7 @@ class ValidationSettings(Settings):
     metric: Literal["loss", "errant", "m2", "gleu", "char-f", "c-f1"] = (
         "loss"  # decides which checkpoint is best
     )
-    rows: PositiveInt = 1000  # about how many of each table are decoded, for a metric and for the keep bias
+    rows: PositiveInt = 1000  # about how many of each table are decoded, for a metric and for tuning
     every: PositiveInt = 500
     patience: PositiveInt | None = None  # validations in a row without a new best, before the stage ends
     average: PositiveInt = 1  # the stage ends with the mean of this many best checkpoints

@@ -15,7 +15,7 @@ from redraft.training.machine import Machine
 from redraft.training.model_folder import Model, find_model, write_config
 from redraft.training.stage import ValidationSettings
 
-CONFIDENCES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
+CONFIDENCES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _STEP, _MOST_STEPS, _PATIENCE = 0.5, 10, 2
 _NEXT_TO_NOTHING = 0.01  # a model that scores less may only be making no edits, so the search goes on down
 

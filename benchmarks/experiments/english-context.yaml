@@ -2,6 +2,7 @@
 start_from: runs/sentences
 model: {max_length: 256, dropout: 0, share_context_encoder: true}
 keep_bias: 0
+min_confidence: 0.5
 stages:
   documents:
     tables: [wi-document, context-document]
