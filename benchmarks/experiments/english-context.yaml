@@ -1,4 +1,4 @@
-# A short document-level stage. A fifth of its rows hold synthetic errors that only context reveals.
+# A short document-level stage. A tenth of its rows hold synthetic errors that only context reveals.
 start_from: runs/sentences
 model: {max_length: 256, dropout: 0, share_context_encoder: true}
 keep_bias: 0

@@ -30,13 +30,25 @@ def written(*pieces):
         ("in the the house", ("in the ", 0.3, "house"), [0.3]),
         ("I go home now", ("I go home", 0.6), [0.6]),
         ("雨だ。行く。", ("雨だ。", 0.5, "また、", 0.5, "行く。"), [0.25]),
-        ("I very like it", ("I ", 0.3, "like it ", 0.9, "very much"), [0.27, 0.27]),
-        ("Now I can see a cats", (0.5, "I can see a cats ", 0.5, "now"), [0.25, 0.25]),
+        ("I very like it", ("I ", 0.3, "like it ", 0.9, "very much"), [0.3, 0.3]),
+        ("Now I can see a cats", (0.5, "I can see a cats ", 0.5, "now"), [0.5, 0.5]),
+        ("I phoned to  police", ("I phoned ", 0.1, " police"), [0.1]),
+        ("I need not worry", ("I ", 0.4, "never need to worry"), [0.4, 0.4]),
+        ("I needs not worry", ("I need not ", 0.4, "fear"), [1, 0.4]),
+        ("We read King Lear now", ("We read ", 0.4, '"King Lear" now'), [0.4, 0.4]),
     ],
 )
 def test_an_edit_has_the_probability_of_its_tokens_and_the_next(source, pieces, confidences):
     found = Proposal(source, written(*pieces), VOCABULARY).edits
     assert [confidence for _, confidence in found] == pytest.approx(confidences)
+
+
+def test_two_swapped_sentences_are_swapped_whole_or_not_at_all():
+    source = "寺は京都にある。本尊は釈迦如来で、秘仏である。池もある。"
+    proposal = Proposal(
+        source, written("寺は京都にある。", 0.4, "池もある。本尊は釈迦如来で、秘仏である。"), VOCABULARY
+    )
+    assert proposal.text(0.3) == proposal.text(0) != proposal.text(0.5) == source
 
 
 def test_any_tokens_give_the_output_when_all_edits_stand_and_the_source_when_none_does():
