@@ -31,9 +31,9 @@ sources:
     files: {train: en/kyoto_revisions/train.parquet}
     views:
       sentence: {filter: {unchanged: 0, max_edit_ratio: 0.1, max_length: 200}, limit: {train: 5000}}
-  noised:
+  noised:  # errors that one sentence reveals
     <<: *wi
-    corrupt: {}
+    corrupt: {kinds: {spelling: 0.06, capital: 0.015, noun-number: 0.15, agreement: 0.06, verb-form: 0.06, word-order: 0.05}}
     views:
       sentence: {filter: {unchanged: 0, max_length: 200}, limit: {train: 5000}}
   context:  # errors that only context reveals, in corrected essays
