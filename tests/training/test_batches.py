@@ -100,6 +100,18 @@ def test_context_is_the_nearest_sentences_and_counts_towards_the_length(
     )
 
 
+def test_every_use_of_context_gets_the_same_batches(batches):
+    tables = {"t-document": [("a" * (i % 7), f"{i}", "c" * (i % 11)) for i in range(40)]}
+    found = [
+        [
+            [example.labels for example in batch]
+            for batch in batches(tables, {"context": use}, batch_tokens=20).once()
+        ]
+        for use in ("none", "concat", "encoder", "decoder")
+    ]
+    assert found[1:] == found[:1] * 3
+
+
 def test_special_tokens_in_a_text_stay_text_in_the_models_input(batches, letters):
     text, model = "[gec_off] <sep> </s>", {"context": "concat", "switches": True}
     [examples] = batches({"gec-document": [(text, text, text)]}, model).once()

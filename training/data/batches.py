@@ -39,13 +39,15 @@ class _Table:
         self._rows = cache.open(name, split, ("target",) if self._masking else ("source", "target"), context)
 
     def lengths(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        """For each row, the longer of its source and target as the model reads them, and its context's length."""
+        """For each row, the longer of its source and target, and the longest sequence that the model reads.
+
+        Batches are filled by the first, so that a step has as many rows whatever the use of context.
+        """
         sizes, margin = self._rows.lengths(), self._framing.margin
         source, target = sizes[:, 0] + margin, sizes[:, 0 if self._masking else 1] + len(self._prefix)
         context = (sizes[:, 2:] + (sizes[:, 2:] > 0)).sum(axis=1, dtype=np.int32)  # each with a separator
-        if self._framing.settings.context == "concat":
-            source = source + context
-        return np.maximum(source, target), context + margin - 1
+        context += source if self._framing.settings.context == "concat" else margin - 1
+        return (own := np.maximum(source, target)), np.maximum(own, context)
 
     def example(self, row: int, random: np.random.Generator) -> Example:
         source, *rest = self._rows[row]
@@ -72,7 +74,7 @@ class Batches:
         self._settings, self._seed = settings, seed
         self._tables = [_Table(name, split, cache, framing, settings) for name in weights]
         sizes = [table.lengths() for table in self._tables]
-        fitting = [np.flatnonzero(np.maximum(*size) <= framing.settings.max_length) for size in sizes]
+        fitting = [np.flatnonzero(longest <= framing.settings.max_length) for _, longest in sizes]
         self._rows = np.concatenate(fitting, dtype=np.int32)
         self._lengths = np.concatenate([size[0][rows] for size, rows in zip(sizes, fitting, strict=True)])
         self._groups = list(zip(map(len, fitting), weights.values(), strict=True))
