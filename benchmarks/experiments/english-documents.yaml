@@ -2,6 +2,7 @@
 start_from: runs/sentences
 model: {max_length: 256, dropout: 0.1}
 keep_bias: 0
+min_confidence: 0.5  # the best for ERRANT on the validation split of wi-document
 stages:
   documents:
     tables: [wi-document]
