@@ -35,7 +35,7 @@ class Machine:
     @classmethod
     def choose(cls, device: Device = "auto", precision: Precision = "auto") -> "Machine":
         """CUDA if there is one, and bfloat16 where the hardware has it; emulated, it is slower than float32."""
-        if precision == "int8" and (device == "cuda" or not has_int8()):
+        if precision == "int8" and (device == "cuda" or not has_avx2()):
             raise RedraftError("int8 needs an x86 CPU with AVX2. Use another precision.")
         if device == "cuda" and not torch.cuda.is_available():
             raise RedraftError("the device is set to cuda, but torch finds no GPU.")
@@ -106,7 +106,7 @@ class Machine:
                 distributed.destroy_process_group()
 
 
-def has_int8() -> bool:
+def has_avx2() -> bool:
     return torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 
 

@@ -1,5 +1,8 @@
 import itertools
 import random
+import threading
+from contextlib import nullcontext
+from unittest.mock import patch
 
 import pytest
 import torch
@@ -11,8 +14,9 @@ from redraft.training.decoding.beam import beam_search
 from redraft.training.decoding.cursor import Cursor, Output, Source
 from redraft.training.decoding.decoder import Decoder
 from redraft.training.decoding.engine import Engine
+from redraft.training.decoding.greedy import Drafter
 from redraft.training.decoding.session import Session
-from redraft.training.machine import Machine, has_int8
+from redraft.training.machine import Machine, has_avx2
 from tests.training.toys import CONTEXTS, ROWS, WORDS, batch_of, small_model
 
 FLOAT32 = Machine.choose("cpu", "float32")
@@ -92,6 +96,25 @@ def test_cached_scores_equal_uncached_ones_however_tokens_are_fed(letters, optio
     check([expected[0][4:], expected[0][4:5]], [first[3:], first[3:4]], [len(prefix) + 3] * 2, 0, [2])
 
 
+def drafting(is_on):
+    return nullcontext() if is_on else patch.object(Drafter, "draft", return_value=[])
+
+
+@pytest.mark.parametrize("beam", [1, 2])
+def test_batches_side_by_side_equal_one_batch_and_leave_the_threads_as_they_were(letters, beam, monkeypatch):
+    engine = Engine(small_model(letters, context="decoder", copying=True), FLOAT32)
+    examples, before = examples_of(engine, TEXTS), torch.get_num_threads()
+    expected, lanes, feed = Decoder(engine, beam).decode(examples), set(), Session.feed
+    monkeypatch.setattr("redraft.training.decoding.decoder._ROWS", {"cpu": 2})
+    monkeypatch.setattr(Session, "feed", lambda *given: lanes.add(threading.get_ident()) or feed(*given))
+    torch.set_num_threads(2)
+    try:
+        assert Decoder(engine, beam).decode(examples) == near(expected)
+        assert (len(lanes), torch.get_num_threads()) == (2, 2)
+    finally:
+        torch.set_num_threads(before)
+
+
 @every_option
 def test_drafted_batched_and_beam_one_all_equal_plain_greedy(letters, options):
     model = small_model(letters, **options)
@@ -100,7 +123,8 @@ def test_drafted_batched_and_beam_one_all_equal_plain_greedy(letters, options):
         0.0 if options["copying"] else 2.5,
     )  # so that some drafts hold and some fail
     examples = examples_of(engine, TEXTS)
-    plain = [Decoder(engine, draft=False).decode([example], bias)[0] for example in examples]
+    with drafting(False):
+        plain = [Decoder(engine).decode([example], bias)[0] for example in examples]
     assert plain[:3] == near(uncached_greedy(model, row, bias) for row in TEXTS[:3])
     assert Decoder(engine).decode(examples, bias) == near(plain)
     sources = [Source(e.source, letters.end, bias, len(e.source) * 3 // 2 + 16) for e in examples]
@@ -167,8 +191,8 @@ def test_drafting_a_trained_model_saves_most_passes_and_the_bias_moves_its_edits
     counts, outputs = [], []
     for draft in False, True:
         passes.clear()
-        decoder = Decoder(engine, draft=draft)
-        outputs.append([decoder.decode([example])[0].tokens for example in examples])
+        with drafting(draft):
+            outputs.append([Decoder(engine).decode([example])[0].tokens for example in examples])
         counts.append(len(passes))
     assert outputs[0] == outputs[1] != [example.source for example in examples]
     assert counts[1] < counts[0] / 2
@@ -177,7 +201,7 @@ def test_drafting_a_trained_model_saves_most_passes_and_the_bias_moves_its_edits
 
 @pytest.mark.parametrize("precision", ["bfloat16", "int8"])
 def test_scores_in_less_precision_are_near_float32s(letters, precision):
-    if precision == "int8" and not has_int8():
+    if precision == "int8" and not has_avx2():
         pytest.skip("this CPU has no AVX2")
     model, scores = small_model(letters, context="decoder", copying=True), []
     for machine in FLOAT32, Machine.choose("cpu", precision):

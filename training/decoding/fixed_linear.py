@@ -3,7 +3,9 @@
 import torch
 from torch import Tensor, nn
 
-from redraft.training.machine import Machine
+from redraft.training.machine import Machine, has_avx2
+
+_WORTH_LAYING_OUT = 1 << 18  # float32 weights; fewer stay in the cache, and a call to oneDNN costs more
 
 
 class FixedLinear(nn.Module):
@@ -14,7 +16,7 @@ class FixedLinear(nn.Module):
         self._weight, self._bias = (
             part.detach().to(machine.device, machine.dtype) for part in (weight, bias)
         )
-        if self._weight.is_cpu and machine.bfloat16 and torch.ops.mkldnn._is_mkldnn_bf16_supported():
+        if self._weight.is_cpu and _gains_from_layout(self._weight):
             self._weight = torch.ops.mkldnn._reorder_linear_weight(self._weight)
 
     def forward(self, states: Tensor) -> Tensor:
@@ -23,6 +25,12 @@ class FixedLinear(nn.Module):
             return nn.functional.linear(states, self._weight, self._bias)
         output: Tensor = torch.ops.mkldnn._linear_pointwise(states, self._weight, self._bias, "none", [], "")
         return output
+
+
+def _gains_from_layout(weight: Tensor) -> bool:
+    if weight.dtype == torch.bfloat16:
+        return bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
+    return has_avx2() and weight.numel() >= _WORTH_LAYING_OUT
 
 
 class Int8Linear(nn.Module):

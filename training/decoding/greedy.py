@@ -4,6 +4,7 @@ Each pass feeds the last token and the source's next ones. The draft stands for 
 with it, and the model's own token follows. So the output is that of plain greedy decoding, in fewer passes.
 """
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,7 +13,10 @@ from itertools import accumulate
 from redraft.training.decoding.cursor import Cursor, Output, Source
 from redraft.training.decoding.session import Session
 
-_SHORTEST_DRAFT, _LONGEST_DRAFT = 3, 48
+_LONGEST_DRAFT = 64
+# A pass's fixed cost, as the tokens that it could have scored, times the square of the model's width.
+_PASS_COST = {"cpu": 32 * 768**2, "cuda": 1024 * 768**2}
+_ROW_COST = 16  # likewise that of reading a row's keys and values, for each of them, times the width
 
 
 @dataclass
@@ -27,20 +31,23 @@ class _Row:
 class Drafter:
     """After a new token it guesses, from the earlier ones, whether that was an insertion or a replacement."""
 
-    def __init__(self, tokens_per_pass: int) -> None:
-        self._tokens_per_pass = tokens_per_pass  # 0 drafts nothing
+    def __init__(self, width: int, device: str) -> None:
+        self._pass_cost, self._row_cost = _PASS_COST[device] / width**2, _ROW_COST / width
         self._insertions: Counter[int] = Counter()  # by token, less its replacements
+        self._tokens, self._edits = 32, 4  # seen so far, after a first guess
 
     def draft(self, row: _Row, rows: int) -> list[int]:
-        """A wrong draft is wasted work, so drafts are long only while few rows share a pass's fixed cost."""
-        length = min(
-            max(self._tokens_per_pass // rows, _SHORTEST_DRAFT), _LONGEST_DRAFT, self._tokens_per_pass
-        )
+        """As long as makes the tokens that a wrong draft wastes cost what the passes do."""
+        cost = self._pass_cost / rows + self._row_cost * len(row.source.tokens)
+        length = math.sqrt(2 * cost * self._tokens / self._edits) / (1 if row.cursor.sure else 2) - 1
         start = row.cursor.at + (row.is_new and self._insertions[row.cursor.last] <= 0)
-        return row.source.tokens[start:-1][: min(length, row.source.limit - len(row.output) - 1)]
+        room = row.source.limit - len(row.output) - 1
+        return row.source.tokens[start:-1][: max(0, min(round(length), _LONGEST_DRAFT, room))]
 
     def accept(self, row: _Row, token: int) -> None:
         before, row.cursor = row.cursor, row.source.advance(row.cursor, token)
+        self._tokens += 1
+        self._edits += not row.source.copies(before, token)
         if row.is_new:
             self._insertions[before.last] += 1 if token == row.source.tokens[before.at] else -1
         row.is_new = not row.cursor.sure and row.cursor.at == before.at
