@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import save
 from torch import Tensor
 from torch.nn.functional import pad
 
@@ -15,7 +14,7 @@ from redraft.corpora.errors import RedraftError
 from redraft.corpora.places import Location
 from redraft.corpora.settings import check_settings
 from redraft.training.model.settings import Shape
-from redraft.training.model_folder import CONFIG, VOCABULARY, WEIGHTS, Model, read_tensors
+from redraft.training.model_folder import CONFIG, VOCABULARY, WEIGHTS, Model, read_tensors, write_tensors
 
 POSITION_OFFSET = 2  # BART leaves the first rows of its position tables unused
 _SHAPE = {
@@ -125,8 +124,8 @@ def save_as_bart(model: Model, folder: Location) -> None:
         "normalize_embedding": True,
         **{key: getattr(settings, ours) for ours, keys in _SHAPE.items() for key in keys},
     }
-    write_bytes(
-        folder / WEIGHTS, save({f"model.{name}": x.clone() for name, x in theirs.items()}, {"format": "pt"})
+    write_tensors(
+        folder / WEIGHTS, {f"model.{name}": x.clone() for name, x in theirs.items()}, {"format": "pt"}
     )
     model.vocabulary.save(folder / VOCABULARY)
     write_bytes(folder / CONFIG, json.dumps(config, indent=2).encode())

@@ -1,17 +1,14 @@
 """What a run needs in order to go on: one file, replaced atomically, and the weights of its best steps."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import BaseModel
-from safetensors.torch import save_file
 from torch import Tensor
 
-from redraft.corpora.atomic import replacing
 from redraft.training.data.batches import Place
-from redraft.training.model_folder import OPTIMISER, WEIGHTS, read_tensors
+from redraft.training.model_folder import OPTIMISER, WEIGHTS, read_tensors, write_tensors
 
 
 class Progress(BaseModel):
@@ -40,7 +37,7 @@ class Checkpoints:
         self, progress: Progress, weights: Mapping[str, Tensor], optimiser: Mapping[str, Tensor]
     ) -> None:
         tensors = {**weights, **{OPTIMISER + name: value for name, value in optimiser.items()}}
-        _write(self.folder / WEIGHTS, tensors, {"progress": progress.model_dump_json()})
+        write_tensors(self.folder / WEIGHTS, tensors, {"progress": progress.model_dump_json()})
         needed = {self._best(progress.stage, step) for _, step in progress.best}
         for path in {*self.folder.glob("best-*.safetensors"), *self.folder.glob(".*tmp*")} - needed:
             path.unlink()
@@ -51,7 +48,7 @@ class Checkpoints:
         return Progress.model_validate_json(metadata["progress"]), weights, optimiser
 
     def save_best(self, progress: Progress, weights: Mapping[str, Tensor]) -> None:
-        _write(self._best(progress.stage, progress.step), weights, {})
+        write_tensors(self._best(progress.stage, progress.step), weights)
 
     def average(self, stage: int, steps: Sequence[int]) -> dict[str, Tensor]:
         total = read_tensors(self._best(stage, steps[0]))[0]
@@ -62,10 +59,3 @@ class Checkpoints:
 
     def _best(self, stage: int, step: int) -> Path:
         return self.folder / f"best-{stage}-{step}.safetensors"
-
-
-def _write(path: Path, tensors: Mapping[str, Tensor], metadata: dict[str, str]) -> None:
-    with replacing(path) as scratch:
-        save_file(dict(tensors), scratch, metadata)
-        with scratch.open("r+b") as file:
-            os.fsync(file.fileno())  # or a power cut could leave the new name on half a file

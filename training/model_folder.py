@@ -1,13 +1,15 @@
 """A trained model, and the self-contained folder that holds it."""
 
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
+from safetensors.torch import save_file
 from torch import Tensor
 
-from redraft.corpora.atomic import write_bytes
+from redraft.corpora.atomic import replacing, write_bytes
 from redraft.corpora.errors import RedraftError
 from redraft.corpora.places import Location, local_copy, locate
 from redraft.corpora.settings import Settings, check_settings
@@ -71,8 +73,7 @@ class Model:
         for name in FILES:
             if (folder / name).exists():
                 raise RedraftError(f"{folder / name}: exists already. Save the model to another folder.")
-        # safetensors' own save_file makes a file that only its owner can read.
-        write_bytes(folder / WEIGHTS, save(self.network.state_dict()))
+        write_tensors(folder / WEIGHTS, self.network.state_dict())
         describe(folder, self.config, self.vocabulary)
 
 
@@ -100,6 +101,18 @@ def find_model(path: Location, unfinished: bool = False) -> Location:
 
 def read_config(path: Location) -> ModelConfig:
     return check_settings(ModelConfig, read_versioned(path, "model", FORMAT_VERSION), str(path))
+
+
+def write_tensors(
+    path: Location, tensors: Mapping[str, Tensor], metadata: dict[str, str] | None = None
+) -> None:
+    with replacing(path) as scratch:
+        scratch.touch()
+        usual = scratch.stat().st_mode  # safetensors makes a file that only its owner can read
+        save_file(dict(tensors), scratch, metadata)
+        scratch.chmod(usual)
+        with scratch.open("r+b") as file:
+            os.fsync(file.fileno())  # or a power cut could leave the new name on half a file
 
 
 def read_tensors(

@@ -19,7 +19,9 @@ def test_a_moved_folder_gives_the_same_logits(letters, tmp_path, options):
     model.save(tmp_path / "here")
     loaded = Model.load((tmp_path / "here").rename(tmp_path / "there"))
     assert loaded.config == model.config
-    assert torch.equal(logits(loaded), logits(model))
+    torch.testing.assert_close(loaded.network.state_dict(), model.network.state_dict(), rtol=0, atol=0)
+    # A product's last bit depends on where in memory the weights lie.
+    torch.testing.assert_close(logits(loaded), logits(model), rtol=1e-6, atol=0)
 
 
 def test_saving_never_replaces_a_file(letters, tmp_path):

@@ -21,6 +21,12 @@ def sinusoids(length: int, width: int) -> Tensor:
     return torch.stack([angles.sin(), angles.cos()], dim=2).flatten(1)[:, :width]
 
 
+def normal(rows: int, width: int, spread: float) -> Tensor:
+    """Nothing is drawn on the meta device, where it would import torch's compiler, which takes a second."""
+    table = torch.empty(rows, width)
+    return table if table.is_meta else table.normal_(std=spread)
+
+
 class FeedForward(nn.Module):
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__()
@@ -99,7 +105,7 @@ class Stack(nn.Module):
         self.scale: float = width**0.5 if settings.scale_embeddings else 1.0
         if settings.positions == "learned":
             # As large as the token embeddings, so that neither drowns the other at the start.
-            self.positions = nn.Parameter(torch.randn(length, width) * self.scale * width**-0.5)
+            self.positions = nn.Parameter(normal(length, width, self.scale * width**-0.5))
         else:
             self.register_buffer("positions", sinusoids(length, width), persistent=False)
         self.entry_norm = nn.LayerNorm(width) if settings.embedding_norm else nn.Identity()

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from redraft.training.model.context import Context, ContextGate
-from redraft.training.model.layers import DecoderLayer, EncoderLayer, Stack
+from redraft.training.model.layers import DecoderLayer, EncoderLayer, Stack, normal
 from redraft.training.model.output import label_scores
 from redraft.training.model.packing import Packed
 from redraft.training.model.pointer import Copy, Pointer
@@ -44,8 +44,8 @@ class Transformer(nn.Module):
     def __init__(self, settings: ModelSettings, vocabulary_size: int, outputs: int) -> None:
         super().__init__()
         self.settings, self.outputs = settings, outputs
-        self.embeddings = nn.Embedding(vocabulary_size, settings.width)
-        nn.init.normal_(self.embeddings.weight, std=settings.width**-0.5)
+        table = normal(vocabulary_size, settings.width, settings.width**-0.5)
+        self.embeddings = nn.Embedding.from_pretrained(table, freeze=False)
 
         def encoder() -> Stack:
             return Stack((EncoderLayer(settings) for _ in range(settings.encoder_layers)), settings)
