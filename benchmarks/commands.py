@@ -145,6 +145,7 @@ SOURCES = {
     "long-pairs": ("pairs", {"format": "pairs", "language": "en", "views": {"whole": {}}}),
 }
 SENTENCES = {"tiny": {"en": 1, "ja": 1}, "large": {"en": 300, "ja": 1000}}  # to correct
+PARAGRAPHS = 20_000  # to score; the `gleu` package needs over 15 GB for all
 
 
 def prepare(folder: Path, size: str) -> None:
@@ -154,6 +155,8 @@ def prepare(folder: Path, size: str) -> None:
         (folder / f"{name}-{size}.yaml").write_text(json.dumps(recipe))
     export(corpus, "wi-sentence", "test", "parallel", folder / f"{size}-en")
     export(corpus, "typos-whole", "train", "parallel", folder / f"{size}-ja")
+    for path in (folder / f"{size}-ja").iterdir():
+        path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:PARAGRAPHS]))
     export(corpus, "typos-sentence", "validation", "parallel", folder / f"{size}-typos")
     for language, texts in ("en", "en"), ("ja", "typos"):
         lines = (folder / f"{size}-{texts}/source.txt").read_text(encoding="utf-8").splitlines(keepends=True)

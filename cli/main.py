@@ -1,5 +1,7 @@
 """The commands. Each imports its work when it runs, so that `--help` answers at once."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -18,8 +20,10 @@ from redraft.cli.score import score
 from redraft.cli.train import train
 from redraft.cli.tune import tune
 from redraft.corpora.errors import RedraftError
+from redraft.corpora.process import tune_for_text
 
 EXTRAS = dict.fromkeys(["torch", "tokenizers", "safetensors", "tensorboard"], "train")
+_TEXT_ONLY = {"build", "export", "inspect", "learn-errors", "score"}
 # Their errors, such as missing credentials or a failed job, are the user's to mend.
 _CLOUD_LIBRARIES = ("aiohttp", "apache_beam.runners.dataflow", "botocore", "gcsfs", "google.")
 
@@ -49,6 +53,9 @@ for command in (
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that has no Japanese
+    atexit.register(gc.freeze)  # or Python would search every library's objects for cycles as it ends
+    if _TEXT_ONLY.intersection(sys.argv[1:2]):
+        tune_for_text()
     try:
         app()
     except (RedraftError, OSError) as error:

@@ -1,9 +1,7 @@
 """Worker processes for text work on this machine."""
 
-import gc
 import os
 import signal
-import sys
 import threading
 import time
 from collections import deque
@@ -15,6 +13,7 @@ from typing import TypeVar
 import loky
 
 from redraft.corpora.errors import RedraftError
+from redraft.corpora.process import tune_for_text
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -67,5 +66,4 @@ def _end_with(parent: int) -> None:
 def _prepare_worker(parent: int) -> None:
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()  # even if that is killed
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent, which ends the workers
-    sys.modules.setdefault("torch", None)  # type: ignore[arg-type]  # spaCy would import it, to no purpose
-    gc.set_threshold(200_000)  # the work makes millions of tuples without cycles
+    tune_for_text()

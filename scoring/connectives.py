@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from rapidfuzz.distance import LCSseq
 
@@ -18,10 +19,10 @@ def inserted_connectives(source: str, target: str, language: str, lexicon: Lexic
     Each is given as (source sentence, which piece of it if it was split, class), so that any two words of
     one class, before the same sentence, are equal.
     """
-    revised = list(_sentences(target, language, lexicon))
-    if source == target or not any(meaning for _, meaning in revised):
+    if source == target or not any(LANGUAGES[language].connectives(target, lexicon)):
         return []
-    original = list(_sentences(source, language, lexicon)) or [("", None)]
+    revised = _sentences(target, language, lexicon)
+    original = list(_sentences(source, language, lexicon)) or [([], None)]
     inserted = []
     pieces: Counter[int] = Counter()
     expected = 0
@@ -35,16 +36,16 @@ def inserted_connectives(source: str, target: str, language: str, lexicon: Lexic
     return inserted
 
 
-def _sentences(text: str, language: str, lexicon: Lexicon) -> Iterator[tuple[str, str | None]]:
-    """Each sentence without its connective, and that connective's class."""
+def _sentences(text: str, language: str, lexicon: Lexicon) -> Iterator[tuple[list[int], str | None]]:
+    """The pairs of characters in each sentence after its connective, and that connective's class."""
     rules = LANGUAGES[language]
     openers = {connective.start: connective for connective in rules.connectives(text, lexicon)}
     for start, end in rules.sentences(text):
         opener = openers.get(start)
-        yield (text[opener.end : end].lower(), opener.meaning) if opener else (text[start:end].lower(), None)
+        codes = list(map(ord, text[opener.end if opener else start : end].lower()))
+        yield [a << 21 | b for a, b in pairwise([*codes, 0])], opener.meaning if opener else None
 
 
-def _likeness(original: str, revised: str) -> float:
+def _likeness(original: list[int], revised: list[int]) -> float:
     """The share of character pairs in common. It still finds a split-off piece's sentence."""
-    first, second = ([text[i : i + 2] for i in range(len(text))] for text in (original, revised))
-    return LCSseq.similarity(first, second) / (len(first) + 4 * len(second) + 1)
+    return LCSseq.similarity(original, revised) / (len(original) + 4 * len(revised) + 1)

@@ -7,8 +7,11 @@ from itertools import chain, count
 import numpy as np
 from numpy.typing import NDArray
 
+from redraft.corpora.grouping import in_groups
+
 ORDER = 4
 ROUNDS = 500
+_TOKENS_AT_ONCE = 8000  # of the source; their n-grams are sorted within the cache
 Text = Sequence[Sequence[str]]  # each segment's words or characters
 Array = NDArray[np.float64]
 # A row of statistics: the hypothesis's length, the reference's, then ORDER numerators and ORDER denominators.
@@ -23,7 +26,15 @@ def gleu(source: Text, references: Sequence[Text], hypotheses: Sequence[Text]) -
     columns = [
         [choices[i] if i < len(choices) else () for choices in references] for i in range(available.max())
     ]
-    statistics = _statistics(source, columns, hypotheses)  # (hypotheses, segments, references, statistics)
+    groups = in_groups(range(len(source)), lambda i: len(source[i]) + 1, lambda _: _TOKENS_AT_ONCE)
+    parts = (slice(group[0], group[-1] + 1) for group in groups)
+    statistics = np.concatenate(  # (hypotheses, segments, references, statistics)
+        [
+            _statistics(source[part], [x[part] for x in columns], [x[part] for x in hypotheses])
+            for part in parts
+        ],
+        1,
+    )
     flat = statistics.reshape(len(hypotheses), -1, statistics.shape[-1])
     first = np.arange(len(source)) * len(columns)
     drawn = np.zeros(flat.shape[1])

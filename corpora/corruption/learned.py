@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from pydantic import BaseModel, NonNegativeInt, PositiveInt
 from rapidfuzz.distance import Levenshtein
@@ -45,12 +46,12 @@ class LearnedErrors(BaseModel):
         if about.language != "en" or about.synthetic or about.tokenised or not splits:
             raise RedraftError(f"{table}: errors are learned from the training split of real, raw English.")
 
-        def pairs() -> Iterator[tuple[list[str], list[str]]]:
-            for row in (row for split in splits for row in corpus.rows(table, split, ["source", "target"])):
-                yield _WORD.findall(row["source"]), _WORD.findall(row["target"])
+        def words(*columns: str) -> Iterator[list[list[str]]]:
+            for row in (row for split in splits for row in corpus.rows(table, split, columns)):
+                yield [_WORD.findall(row[column]) for column in columns]
 
         wrong: dict[str, Counter[str]] = defaultdict(Counter)
-        for source, target in pairs():
+        for source, target in words("source", "target"):
             for right, written in _errors(source, target):
                 wrong[right][written] += 1
         kept = {
@@ -58,13 +59,10 @@ class LearnedErrors(BaseModel):
             for right, own in wrong.items()
             if (common := {x: n for x, n in own.items() if n >= _LEAST_SEEN})
         }
-        uses = Counter(
-            phrase
-            for _, target in pairs()
-            for i in range(len(target))
-            for _, phrase in _phrases(target, i)
-            if phrase in kept
-        )
+        wanted, uses = {tuple(right.split(" ")): right for right in kept}, Counter[str | None]()
+        for [target] in words("target"):
+            runs = (zip(*(target[i:] for i in range(n)), strict=False) for n in range(1, _LONGEST + 1))
+            uses.update(filter(None, map(wanted.get, chain(*runs))))
         phrases = {right: Phrase(uses=uses[right], wrong=own) for right, own in sorted(kept.items())}
         return cls(corpus_fingerprint=corpus.fingerprint, table=table, phrases=phrases)
 
