@@ -86,7 +86,7 @@ JOBS = {
     "learn a vocabulary": Job(
         "",
         "from redraft.corpora.corpus import Corpus; from redraft.training.vocabulary import *; "
-        "Vocabulary.learn(sample_targets(Corpus.open('{size}'), ['kyoto-sentence'], 10**6), VocabularySettings())",
+        "s = VocabularySettings(); Vocabulary.learn(sample_targets(Corpus.open('{size}'), ['kyoto-sentence'], s), s)",
         "sentencepiece: {peers} sentencepiece {size} kyoto-sentence",
     ),
     "train, one step": train("first-step.yaml", "transformers: {peers} first_step {size} kyoto-sentence"),

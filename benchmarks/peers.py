@@ -64,16 +64,20 @@ def to_json(corpus: str, table: str) -> None:
     _table(corpus, table).to_json("scratch/x", force_ascii=False)
 
 
+def _sample(targets: list[str]) -> list[str]:
+    """As much as Redraft learns a vocabulary from."""
+    return targets[:: sum(map(len, targets)) // 8_000_000 + 1]
+
+
 def sentencepiece(corpus: str, table: str) -> None:
     import io
 
     import pyarrow.parquet as pq
     from sentencepiece import SentencePieceTrainer
 
+    targets = pq.read_table(f"{corpus}/{table}/train", columns=["target"])["target"].to_pylist()
     SentencePieceTrainer.train(
-        sentence_iterator=iter(
-            pq.read_table(f"{corpus}/{table}/train", columns=["target"])["target"].to_pylist()
-        ),
+        sentence_iterator=iter(_sample(targets)),
         model_writer=io.BytesIO(),
         model_type="bpe",
         vocab_size=8258,
@@ -92,7 +96,7 @@ def first_step(corpus: str, table: str, start: str = "") -> None:
     if start:
         model = transformers.BartForConditionalGeneration.from_pretrained(start)
     else:
-        tokenizer = tokenizer.train_new_from_iterator((x["target"] for x in data.iter(1000)), 8258)
+        tokenizer = tokenizer.train_new_from_iterator(_sample(data["target"][:]), 8258)
         sizes = {"layers": 3, "attention_heads": 4, "ffn_dim": 1024}
         shape = {f"{side}_{key}": value for side in ("encoder", "decoder") for key, value in sizes.items()}
         model = transformers.BartForConditionalGeneration(

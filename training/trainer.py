@@ -175,7 +175,7 @@ def _describe_model(recipe: Recipe, corpus: Corpus, warm: WarmStart | None, fold
     else:
         logs.emit(Preparing("learning the vocabulary"))
         vocabulary = Vocabulary.learn(
-            sample_targets(corpus, recipe.tables, recipe.vocabulary.sample_rows), recipe.vocabulary
+            sample_targets(corpus, recipe.tables, recipe.vocabulary), recipe.vocabulary
         )
     vocabulary = vocabulary.with_switches(corpus.manifest.switches)
     tables = {

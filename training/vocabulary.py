@@ -21,6 +21,7 @@ from redraft.corpora.settings import Settings
 from redraft.corpora.switches import switch_tokens
 
 START, END, SEPARATOR, MASK = "<s>", "</s>", "<sep>", "<mask>"
+_BYTES_PER_MERGE = 1000  # five times as much text shortens the tokenised text by under 0.3%
 
 
 class VocabularySettings(Settings):
@@ -110,11 +111,15 @@ class Vocabulary:
         return list(accumulate(lengths, min))[::-1]
 
 
-def sample_targets(corpus: Corpus, tables: Sequence[str], rows: int) -> Iterator[str]:
-    """At most `rows` training targets, evenly spaced: learning BPE holds every distinct word in memory."""
-    total = sum(shard.rows for table in tables for shard in corpus.split(table, "train").shards)
+def sample_targets(corpus: Corpus, tables: Sequence[str], settings: VocabularySettings) -> Iterator[str]:
+    """Training targets, evenly spaced. Learning BPE on Japanese takes ninety times their size in memory."""
+    shards = [shard for table in tables for shard in corpus.split(table, "train").shards]
+    step = sum(shard.rows for shard in shards) / settings.sample_rows
+    if settings.kind == "bpe":
+        size = sum(corpus.read(shard, ["target"]).nbytes for shard in shards)
+        step = max(step, size / (_BYTES_PER_MERGE * settings.size))
     every_row = chain.from_iterable(corpus.rows(table, "train", ["target"]) for table in tables)
-    return (row["target"] for row in islice(every_row, 0, None, max(1, ceil(total / rows))))
+    return (row["target"] for row in islice(every_row, 0, None, max(1, ceil(step))))
 
 
 def _learn_bpe(texts: Iterable[str], settings: VocabularySettings) -> Tokenizer:

@@ -59,4 +59,11 @@ def test_the_sample_spans_the_training_targets_of_all_tables(write_corpus):
             "two": {"train": [("x", target) for target in "efgh"]},
         }
     )
-    assert list(sample_targets(corpus, ["one", "two"], 4)) == list("aceg")
+    assert list(sample_targets(corpus, ["one", "two"], VocabularySettings(sample_rows=4))) == list("aceg")
+
+
+def test_bpe_learns_from_no_more_text_than_its_merges_need(write_corpus):
+    corpus = write_corpus({"one": {"train": [("", letter * 300) for letter in "abcdefghi"]}})
+    for kind, expected in ("bpe", "adg"), ("characters", "abcdefghi"):
+        sample = sample_targets(corpus, ["one"], VocabularySettings(kind=kind, size=1))
+        assert "".join(text[0] for text in sample) == expected
