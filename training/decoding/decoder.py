@@ -13,7 +13,7 @@ from redraft.training.decoding.greedy import Drafter, greedy
 from redraft.training.decoding.lanes import side_by_side
 from redraft.training.decoding.session import Session
 
-_ROWS = {"cpu": 128, "cuda": 1024}  # hypotheses in a batch
+_ROWS = {"cpu": 128, "cuda": 1024}  # hypotheses in a batch; one with a draft counts twice
 _TOKENS = {"cpu": 6144, "cuda": 65536}  # and their source tokens
 _SPARE = 16  # an output may be half as long again as its source, and this much more
 
@@ -37,8 +37,9 @@ class Decoder:
         kind, first = self.engine.device.type, 0
         order = sorted(range(len(examples)), key=lambda i: -len(examples[i].source))
         while first < len(order):
-            rows = min(_ROWS[kind], _TOKENS[kind] // (len(examples[order[first]].source) + 1))
-            yield (numbers := order[first : first + max(1, rows // self.beam)])
+            tokens = self.beam * (len(examples[order[first]].source) + 1)
+            rows = min(_ROWS[kind] // max(self.beam, 2), _TOKENS[kind] // tokens)
+            yield (numbers := order[first : first + max(1, rows)])
             first += len(numbers)
 
     @torch.inference_mode()

@@ -15,8 +15,8 @@ from redraft.training.decoding.session import Session
 
 _LONGEST_DRAFT = 64
 # A pass's fixed cost, as the tokens that it could have scored, times the square of the model's width.
-_PASS_COST = {"cpu": 32 * 768**2, "cuda": 1024 * 768**2}
-_ROW_COST = 16  # likewise that of reading a row's keys and values, for each of them, times the width
+_PASS_COST = {"cpu": 24 * 768**2, "cuda": 1024 * 768**2}
+_ROW_COST = 8  # likewise that of reading a row's keys and values, for each of them, times the width
 
 
 @dataclass
