@@ -57,7 +57,7 @@ types: .venv/installed .venv/airflow/installed
 # The report pages are tested in the system's Chromium, or else in Playwright's own.
 .venv/browser: | .venv/installed
 	command -v chromium || command -v chromium-browser || command -v google-chrome || \
-		{ [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qqy chromium; } || \
+		{ [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qqy --no-install-recommends chromium; } || \
 		$(BIN)/playwright install chromium
 	touch $@
 
