@@ -53,6 +53,9 @@ def build(
                 typer.echo(f"{only} {split}: {found.documents.read:,} records read")
     except DryRun as outcome:
         typer.echo(outcome)
+    except KeyboardInterrupt:
+        typer.echo("Stopped. The same command goes on from here.", err=True)
+        raise
 
 
 def run_build(

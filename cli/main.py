@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -50,6 +51,23 @@ for command in (
     app.command()(command)
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        typer.echo(f"redraft {version('redraft')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print it and stop.")
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that has no Japanese
@@ -58,14 +76,20 @@ def main() -> None:
         tune_for_text()
     try:
         app()
-    except (RedraftError, OSError) as error:
+    except RedraftError as error:
+        sys.exit(f"error: {error}")
+    except OSError as error:
+        if error.filename and error.strerror:
+            sys.exit(f"error: {error.filename}: {error.strerror}.")
         # A bucket's library gives the bare path, and leaves the cause to the error's class.
-        bare = isinstance(error, OSError) and not error.strerror and type(error) is not OSError
+        bare = not error.strerror and type(error) is not OSError
         sys.exit(f"error: {type(error).__name__}: {error}" if bare else f"error: {error}")
     except ModuleNotFoundError as error:
         if error.name not in EXTRAS:
             raise
-        sys.exit(f"error: {error.name} is missing. Run: pip install 'redraft[{EXTRAS[error.name]}]'")
+        sys.exit(
+            f"error: {error.name} is missing. In Redraft's clone, run: pip install '.[{EXTRAS[error.name]}]'"
+        )
     except Exception as error:
         if not type(error).__module__.startswith(_CLOUD_LIBRARIES):
             raise

@@ -30,7 +30,8 @@ class Corpus:
             return path
         folder = locate(path)
         if not (folder / MANIFEST).is_file():
-            raise RedraftError(f"{folder}: not a finished corpus: it has no {MANIFEST}. Run `redraft build`.")
+            cause = f"it has no {MANIFEST}. Run `redraft build`" if folder.exists() else "no such folder"
+            raise RedraftError(f"{folder}: not a finished corpus: {cause}.")
         return cls(folder, Manifest.load(folder / MANIFEST))
 
     @property

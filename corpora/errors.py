@@ -9,8 +9,12 @@ class RedraftError(Exception):
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
-    """Say that `name` is no known `kind`, and name the nearest that is."""
+    return f"unknown {kind} {name!r}. {suggest(name, known)}"
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """List the known names, and first the nearest to `name`."""
     names = list(known)
     nearest = get_close_matches(name.lower(), names, n=1)
     hint = f"Did you mean {nearest[0]!r}? " if nearest else ""
-    return f"unknown {kind} {name!r}. {hint}Known: {', '.join(names) or 'none'}."
+    return f"{hint}Known: {', '.join(names) or 'none'}."

@@ -53,7 +53,7 @@ def locate(given: str | Location) -> Location:
         path.fs  # noqa: B018 (it loads the bucket's library)
     except ImportError as error:
         raise RedraftError(
-            f"{scheme}:// needs more packages. Run: pip install 'redraft[{_EXTRAS[scheme]}]'"
+            f"{scheme}:// needs more packages. In Redraft's clone, run: pip install '.[{_EXTRAS[scheme]}]'"
         ) from error
     return path
 

@@ -83,7 +83,12 @@ def load_settings(
             tree = _replace(tree, key.split("."), value)
         except (ValueError, IndexError, TypeError) as error:
             raise RedraftError(f"{path}: cannot set {key}: the recipe has no such place.") from error
-    return check_settings(kind, tree, str(path))
+    try:
+        return check_settings(kind, tree, str(path))
+    except RedraftError as error:
+        if not overrides:
+            raise
+        raise RedraftError(f"{error}\nThat is the recipe after setting {', '.join(overrides)}.") from error
 
 
 def check_settings(kind: type[S], tree: Any, origin: str) -> S:

@@ -15,7 +15,7 @@ from redraft.pipelines.intake import record_intake
 from redraft.pipelines.keys import save_keys
 from redraft.pipelines.provenance import versions
 from redraft.pipelines.recipe import Recipe, table_name
-from redraft.pipelines.shards import Receipt
+from redraft.pipelines.shards import Receipt, stage_rows
 from redraft.pipelines.source import Views
 from redraft.pipelines.transforms import (
     DeleteConjunctions,
@@ -26,7 +26,6 @@ from redraft.pipelines.transforms import (
     ReadDocuments,
     SplitParagraphs,
     TagSwitches,
-    WriteShards,
 )
 from redraft.pipelines.workspace import Workspace, save_receipt
 
@@ -51,7 +50,7 @@ def extract(pipeline: Any, chunks: Sequence[Chunk], recipe: Recipe, workspace: W
                 | f"Filter {table}" >> FilterExamples(settings.filter, recipe.seed)
                 | f"Tag {table}" >> TagSwitches(recipe.switches, source.switches_on(view))
                 | f"Key {table}" >> each_batch(save_keys, folder, view, recipe.seed).with_output_types(Batch)
-                | f"Write {table}" >> WriteShards(folder, staging=True)
+                | f"Write {table}" >> each_batch(stage_rows, folder)
                 | f"Sign {table}" >> each_batch(_sign, folder)
             )
     # Of a graph with several ends, Beam's DaskRunner silently runs only the last.

@@ -31,7 +31,7 @@ def find_inputs(name: str, source: Source, progress: Progress = unwatched) -> In
     finder = _Finder(progress)
     inputs = Inputs()
     for key, patterns in source.files.items():
-        where = f"sources.{name}.files.{key}"
+        where = f"sources.{name}.files" + ("" if source.split else f".{key}")
         files = finder.find(patterns, where)
         if source.format == "parallel" and not _is_one_set(finder.find(patterns[:1], where), files):
             raise RedraftError(

@@ -14,7 +14,6 @@ from redraft.pipelines.shards import REJECTS, count, part_file, write_rejects
 from redraft.pipelines.workspace import Workspace, save_receipt
 
 _SAMPLE = 200
-_KIND_ADVICE = ". A table's extension tells its kind; to read any file as CSV, set `delimiter`."
 
 
 class Intake(BaseModel):
@@ -67,10 +66,16 @@ def check_files(files: Sequence[str], intakes: Sequence[Intake], layout: str, me
             raise RedraftError(
                 f"{file}: {faulty[file]:,} of {faulty[file] + good:,} records cannot be read as {layout}. "
                 f"The first is {first_fault[file]}"
-                + (_KIND_ADVICE if layout == "pairs" and "not JSON" in first_fault[file] else "")
+                + (_table_advice(first_fault[file]) if layout == "pairs" else "")
             )
         if not good:
             raise RedraftError(f"{file}: no {layout} records were found in it.")
+
+
+def _table_advice(fault: str) -> str:
+    if "not JSON" in fault and "not an array" not in fault:
+        return ". A table's extension tells its kind; to read any file as CSV, set `delimiter`."
+    return " Name the fields in `columns`, or choose another `format`." if "Known:" in fault else ""
 
 
 def check_not_tokenised(source: str, intakes: Sequence[Intake]) -> None:

@@ -8,6 +8,7 @@ import orjson
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import BaseModel
+from xxhash import xxh3_64_hexdigest
 
 from redraft.corpora.atomic import replacing, write_bytes
 from redraft.corpora.documents import Reject
@@ -64,13 +65,24 @@ def count(kept: int, skipped: Counter[str], rejects: Sequence[Reject]) -> Counts
     return Counts(read=kept + skipped.total() + len(rejects), kept=kept, skipped=skipped, rejected=rejected)
 
 
-def write_shard(batch: Batch[Example], folder: Location, staging: bool) -> Receipt:
+def stage_rows(batch: Batch[Example], folder: Location) -> Receipt:
     """Staged rows are compressed for speed, and named so that no search for shards finds them."""
+    return _write(batch, folder, STAGED, REJECTS, "lz4")
+
+
+def write_shard(batch: Batch[Example], folder: Location) -> Receipt:
+    """Other sources and views may share the folder and the part's numbers, so the name ends in a digest."""
+    rows = [(row.document.origin, *row[1:]) for row in batch.items]
+    digest = xxh3_64_hexdigest(ascii((batch.part, batch.switches, rows, batch.rejects)).encode())
+    return _write(batch, folder, f"-{digest}{SHARD}", f"-{digest}{REJECTS}", "zstd")
+
+
+def _write(batch: Batch[Example], folder: Location, rows: str, rejects: str, compression: str) -> Receipt:
     if batch.items:
         table = to_table(batch.items, batch.language, batch.switches, batch.synthetic)
-        with replacing(part_file(folder, batch.part, STAGED if staging else SHARD)) as scratch:
-            write_table(scratch, table, "lz4" if staging else "zstd")
-    write_rejects(part_file(folder, batch.part, REJECTS), batch.rejects)
+        with replacing(part_file(folder, batch.part, rows)) as scratch:
+            write_table(scratch, table, compression)
+    write_rejects(part_file(folder, batch.part, rejects), batch.rejects)
     return Receipt(
         part=batch.part, counts=count(len(batch.items), batch.skipped, batch.rejects), notes=batch.notes
     )

@@ -76,7 +76,9 @@ class Source(Reading):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.format not in FORMATS:
-            raise ValueError(unknown("format", self.format, FORMATS))
+            raise ValueError(
+                unknown("format", self.format, FORMATS) + " A table, such as a CSV file, is `pairs`."
+            )
         for key in {key for layout in FORMATS.values() for key in layout.settings} - {
             *FORMATS[self.format].settings
         }:

@@ -14,6 +14,7 @@ import apache_beam as beam
 from redraft.corpora.corruption import Corruption, clean_document, corrupt
 from redraft.corpora.corruption.learned import LearnedErrors
 from redraft.corpora.documents import Document
+from redraft.corpora.errors import RedraftError
 from redraft.corpora.examples import Example
 from redraft.corpora.filters import Filters
 from redraft.corpora.languages.lexicon import Lexicon
@@ -23,14 +24,14 @@ from redraft.corpora.paragraphs import (
     split_paragraphs,
     unpaired_example,
 )
-from redraft.corpora.places import Location, locate
+from redraft.corpora.places import Location, files_under, locate
 from redraft.corpora.splitting import is_training
 from redraft.corpora.switches import switch_tokens
 from redraft.corpora.views import DocumentView, document_examples, sentence_examples, whole_examples
 from redraft.pipelines.batches import Batch, each_batch
 from redraft.pipelines.chunks import Chunk, plan_chunks
 from redraft.pipelines.reading import read_chunk
-from redraft.pipelines.shards import write_shard
+from redraft.pipelines.shards import REJECTS, SHARD, write_shard
 from redraft.pipelines.source import Source
 
 
@@ -151,9 +152,14 @@ class TagSwitches(_EachBatch):
 class WriteShards(beam.PTransform):
     """Write each batch of rows to `folder/<split>/<part>.parquet`, and yield its `Receipt`."""
 
-    def __init__(self, folder: str | Location, staging: bool = False) -> None:
+    def __init__(self, folder: str | Location) -> None:
         super().__init__()
-        self.folder, self.staging = locate(folder), staging
+        self.folder = locate(folder)
 
     def expand(self, batches: Any) -> Any:
-        return batches | each_batch(write_shard, self.folder, self.staging)
+        if earlier := [path for path in files_under(self.folder) if path.name.endswith((SHARD, REJECTS))]:
+            raise RedraftError(
+                f"{self.folder}: it holds {earlier[0].name}, which would be read along with the new rows. "
+                "Empty the folder, or name another."
+            )
+        return batches | each_batch(write_shard, self.folder)

@@ -1,7 +1,6 @@
 """The edits that character F0.5 compares (section 5.2 of the revision paper)."""
 
-from rapidfuzz.distance import Levenshtein
-
+from redraft.corpora.alignment import matching_blocks
 from redraft.corpora.m2 import TokenEdit
 
 
@@ -9,7 +8,7 @@ def character_edits(source: str, target: str) -> list[TokenEdit]:
     """Each run of changed characters is one edit."""
     edits = []
     done = target_done = floor = 0
-    for block in Levenshtein.editops(source, target, score_hint=32).as_matching_blocks():
+    for block in matching_blocks(source, target):
         start, end, text = done, block.a, target[target_done : block.b]
         if start < end or text:
             kind = "M" if start == end else "R" if text else "U"

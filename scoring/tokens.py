@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate, filterfalse, pairwise
 
-from rapidfuzz.distance import Levenshtein
-
+from redraft.corpora.alignment import matching_blocks
 from redraft.corpora.languages.english import token_spans
 from redraft.corpora.languages.stops import Span
 
@@ -63,7 +62,7 @@ def project(text: str, guides: Sequence[Sequence[str]], language: str = "en") ->
     for guide in guides:
         theirs = "".join(guide)
         bounds = {0, *accumulate(map(len, guide))}
-        shared = Levenshtein.editops(letters, _plain(theirs, language), score_hint=32).as_matching_blocks()
+        shared = matching_blocks(letters, _plain(theirs, language))
         for start, their_start, size in shared:
             shift = their_start - start
             # Between two places where both end a token, the text is the guide's, and is cut as that is.

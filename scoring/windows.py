@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rapidfuzz.distance import LCSseq, Levenshtein, Postfix, Prefix
+from rapidfuzz.distance import LCSseq, Postfix, Prefix
+
+from redraft.corpora.alignment import matching_blocks
 
 _LARGEST = 250  # tokens a side; beyond this ERRANT's rules take minutes
 _SMALL = 60
@@ -44,8 +46,7 @@ def _narrow(source: Sequence[str], target: Sequence[str], window: Window, run: i
     if not run or not ((is_passage and run == _SAFE_RUN) or is_unwieldy(source, target, window)):
         yield window
         return
-    blocks = Levenshtein.editops(source[start:end], target[target_start:target_end], score_hint=32)
-    for block in blocks.as_matching_blocks():
+    for block in matching_blocks(source[start:end], target[target_start:target_end]):
         if block.size >= run:  # cut in the middle, so that both neighbours keep a margin
             at, target_at = (window[i] + x + (block.size + 1) // 2 for i, x in ((0, block.a), (2, block.b)))
             yield from _narrow(source, target, Window(start, at, target_start, target_at), run // 2)

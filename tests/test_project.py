@@ -76,3 +76,8 @@ def test_the_wheel_holds_every_module_and_data_file(tmp_path):
     subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation"], cwd=tmp_path, check=True)
     [wheel] = (tmp_path / "dist").glob("*.whl")
     assert {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info" not in name} == expected
+
+
+def test_a_process_that_works_on_text_loads_spacy_and_scipy_without_torch():
+    code = "from redraft.corpora.process import *; tune_for_text(); import spacy, scipy.stats; assert 'torch' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -109,7 +109,10 @@ def write_tensors(
     with replacing(path) as scratch:
         scratch.touch()
         usual = scratch.stat().st_mode  # safetensors makes a file that only its owner can read
-        save_file(dict(tensors), scratch, metadata)
+        try:
+            save_file(dict(tensors), scratch, metadata)
+        except SafetensorError as error:
+            raise RedraftError(f"{path}: cannot write these weights: {error}") from error
         scratch.chmod(usual)
         with scratch.open("r+b") as file:
             os.fsync(file.fileno())  # or a power cut could leave the new name on half a file

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import chain
 
 from pydantic import BaseModel, NonNegativeInt, PositiveInt
-from rapidfuzz.distance import Levenshtein
 
+from redraft.corpora.alignment import matching_blocks
 from redraft.corpora.atomic import write_bytes
 from redraft.corpora.corpus import Corpus
 from redraft.corpora.corruption.passage import Dice, Error, Passage
@@ -115,7 +115,7 @@ def _phrases(words: list[str], start: int) -> Iterator[tuple[int, str]]:
 def _errors(source: list[str], target: list[str]) -> Iterator[tuple[str, str]]:
     """Each right phrase and what was written for it. Words that should not be there count to the word after them."""
     i = j = 0
-    for a, b, size in Levenshtein.editops(source, target, score_hint=32).as_matching_blocks():
+    for a, b, size in matching_blocks(source, target):
         anchor = int(j == b and size > 0)
         written, right = source[i : a + anchor], target[j : b + anchor]
         if (

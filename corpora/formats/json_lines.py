@@ -26,9 +26,12 @@ def parse_line(origin: Origin, line: str) -> Found | None:
             check_decoded(line)
         except BadRecord as fault:
             return rejected(origin, fault, line)
-        return Reject(
-            origin, "not JSON", f"{error.msg} at column {error.colno}; expected an object a line", line
-        )
+        return Reject(origin, "not JSON", f"{error.msg} at column {error.colno}; {_expected(line)}", line)
     if not isinstance(record, dict):
-        return Reject(origin, "not a JSON object", "expected an object a line", line)
+        return Reject(origin, "not a JSON object", _expected(line), line)
     return origin, record
+
+
+def _expected(line: str) -> str:
+    advice = ", and not an array. `jq -c '.[]'` converts one" if line.startswith("[") else ""
+    return f"expected JSON Lines, with an object a line{advice}"

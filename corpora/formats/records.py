@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 
 from redraft.corpora.documents import BadRecord, Document, Origin, Reject
-from redraft.corpora.errors import unknown
+from redraft.corpora.errors import suggest
 from redraft.corpora.formats.reading import Column
 from redraft.corpora.headers import plain_name
 
@@ -56,9 +56,8 @@ def as_string(value: Any, column: Column) -> str:
 
 def missing_field(record: Record, column: Column) -> BadRecord:
     is_null = plain_name(column) in map(plain_name, record)
-    return BadRecord(
-        "missing field", f"{column} is empty" if is_null else unknown("field", str(column), record)
-    )
+    detail = "is empty" if is_null else f"is not there. {suggest(str(column), record)}"
+    return BadRecord("missing field", f"{column} {detail}")
 
 
 def id_field(record: Record, column: Column) -> str | None:

@@ -25,6 +25,16 @@ def test_a_mistake_gets_one_line_and_no_traceback(redraft, tmp_path):
     assert done.stderr == f"error: sources.w.files.train: no file matches {tmp_path / 'w.jsonl'}.\n"
 
 
+def test_a_mistake_in_an_override_is_not_blamed_on_the_file_alone(redraft, tmp_path):
+    (tmp_path / "r.yaml").write_text(RECIPE)
+    done = redraft("build", "r.yaml", "--out", "c", "--set", "sources.v.language=en")
+    assert done.stderr.endswith("That is the recipe after setting sources.v.language.\n")
+
+
+def test_the_version(redraft):
+    assert re.fullmatch(r"redraft \d+\.\d+\.\d+\n", redraft("--version").stdout)
+
+
 def test_the_recipe_of_init_builds_and_inspect_shows_its_rows(redraft, tmp_path):
     rows = [
         f"I saw {i} cat. They was \x1b[2Jbig.,I saw {i} cats. They were \x1b[2Jbig." for i in range(2, 40)

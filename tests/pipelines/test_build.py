@@ -190,6 +190,34 @@ def test_the_transforms_work_in_a_pipeline_of_ones_own(tmp_path):
     ]
 
 
+def test_shards_of_ones_own_pipeline_neither_replace_others_nor_join_older_ones(tmp_path):
+    def run():
+        with beam.Pipeline("FnApiRunner") as pipeline:
+            branches = []
+            for name, articles in ("a", ARTICLES[:2]), ("b", ARTICLES[2:5]):
+                path = write_lines(tmp_path / f"{name}.jsonl", articles)
+                source = Source(format="wiki40b", language="ja", files={"train": path})
+                paragraphs = pipeline | name >> (
+                    transforms.ReadDocuments(name, source) | transforms.SplitParagraphs()
+                )
+                branches.append(paragraphs | f"{name} ci" >> transforms.DeleteConjunctions())
+                branches.append(paragraphs | f"{name} unpaired" >> transforms.KeepUnpaired())
+            branches | beam.Flatten() | transforms.WriteShards(tmp_path / "out")
+
+    run()
+    with pytest.raises(RedraftError, match=r"out: it holds part-.*Empty the folder"):
+        run()
+    assert pq.read_table(tmp_path / "out/train").num_rows == 5 + 10
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array_is_named_as_the_cause(tmp_path, indent):
+    (path := tmp_path / "a.json").write_text(json.dumps([{"source": "a", "target": "b"}], indent=indent))
+    source = Source(format="pairs", language="en", files={"train": path}, views={"whole": {}})
+    with pytest.raises(RedraftError, match=r"a\.json: .*JSON Lines.*not an array.*converts one$"):
+        build(Recipe(sources={"s": source}), tmp_path / "corpus")
+
+
 def test_tokenised_text_must_be_marked_and_can_be_detokenised(build_from):
     pairs = [
         {"source": f"Well , he do n't go {i} .", "target": f"Well , he does n't go {i} ."} for i in range(12)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from redraft.corpora.edits import Edit, apply_edits
 from redraft.scoring import score
 from redraft.scoring.character_edits import character_edits
+from redraft.scoring.gleu import gleu
 
 
 def plain_gleu(sources, references, hypotheses):
@@ -103,3 +104,14 @@ def test_c_f1_in_english():
         "c-f1", ["It rained. But we left."], [["It rained. However, we left."]], ["It rained. We left."]
     )
     assert report.systems[0].types == {"contrast": (1, 0, 0)}
+
+
+def test_gleu_does_not_depend_on_how_many_segments_it_takes_at_once(monkeypatch):
+    rng = random.Random(0)
+    source, output, other = (
+        ["".join(rng.choices("abc", k=rng.randrange(20))) for _ in range(30)] for _ in range(3)
+    )
+    references = [[a, b][: 1 + i % 2] for i, (a, b) in enumerate(zip(output, other, strict=True))]
+    [(whole, _)] = gleu(source, references, [output])
+    monkeypatch.setattr("redraft.scoring.gleu._TOKENS_AT_ONCE", 25)
+    assert gleu(source, references, [output])[0][0] == whole > 0

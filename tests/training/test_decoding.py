@@ -214,3 +214,12 @@ def test_scores_in_less_precision_are_near_float32s(letters, precision):
                 .softmax(1)
             )
     assert 0 < (scores[0] - scores[1]).abs().max() < 0.1
+
+
+def test_float32_weights_laid_out_for_onednn_give_the_same_output(letters, monkeypatch):
+    model = small_model(letters, context="decoder", copying=True)
+    plain = Engine(model, FLOAT32)
+    monkeypatch.setattr("redraft.training.decoding.fixed_linear._WORTH_LAYING_OUT", 1)
+    laid_out, examples = Engine(model, FLOAT32), examples_of(plain, TEXTS)
+    assert laid_out.output._weight.is_mkldnn == has_avx2()
+    assert Decoder(laid_out).decode(examples, 2) == near(Decoder(plain).decode(examples, 2))

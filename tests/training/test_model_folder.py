@@ -1,4 +1,5 @@
 import json
+import resource
 
 import pytest
 import torch
@@ -52,3 +53,13 @@ def test_a_config_that_does_not_fit_is_refused(letters, tmp_path, change, messag
     config.write_text(json.dumps(json.loads(config.read_text()) | change))
     with pytest.raises(RedraftError, match=message):
         Model.load(tmp_path)
+
+
+def test_weights_that_do_not_fit_on_the_disk_are_named(letters, tmp_path):
+    model, limits = small_model(letters), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
+    try:
+        with pytest.raises(RedraftError, match=r"model\.safetensors: cannot write"):
+            model.save(tmp_path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)

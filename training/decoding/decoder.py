@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from math import ceil
 
 import torch
 
@@ -38,8 +39,12 @@ class Decoder:
         order = sorted(range(len(examples)), key=lambda i: -len(examples[i].source))
         while first < len(order):
             tokens = self.beam * (len(examples[order[first]].source) + 1)
-            rows = min(_ROWS[kind] // max(self.beam, 2), _TOKENS[kind] // tokens)
-            yield (numbers := order[first : first + max(1, rows)])
+            most, left = (
+                max(1, min(_ROWS[kind] // max(self.beam, 2), _TOKENS[kind] // tokens)),
+                len(order) - first,
+            )
+            # Equal shares of what is left, so that no lane ends up waiting for the other.
+            yield (numbers := order[first : first + ceil(left / ceil(left / most))])
             first += len(numbers)
 
     @torch.inference_mode()
