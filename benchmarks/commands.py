@@ -112,9 +112,9 @@ JOBS = {
     ),
     "score char-f": score("char-f"),
     "score c-f1": score("c-f1"),
-    "score gleu, characters": score(
+    "score gleu, characters": score(  # with one reference, the peer's other 499 draws would add only time
         "gleu",
-        "gleu: {bin}/gleu -t char -s {size}-ja/source.txt -o {size}-ja/target.0.txt -r {size}-ja/target.0.txt",
+        "gleu: {bin}/gleu -i 1 -t char -s {size}-ja/source.txt -o {size}-ja/target.0.txt -r {size}-ja/target.0.txt",
     ),
 }
 INPUTS = {
