@@ -6,8 +6,6 @@ from torch import Tensor, nn
 from redraft.training.machine import Machine, has_avx2
 
 _WORTH_LAYING_OUT = 1 << 18  # float32 weights; fewer stay in the cache, and a call to oneDNN costs more
-_POINTWISE = [1, 1], [0, 0], [1, 1], 1  # stride, padding, dilation, groups
-_OFFSET = 128
 
 
 class FixedLinear(nn.Module):
@@ -38,33 +36,39 @@ def _gains_from_layout(weight: Tensor) -> bool:
 class Int8Linear(nn.Module):
     """Each output's weights have a scale of their own, and so has each token, so a batch changes no result.
 
-    It runs as a 1 x 1 convolution, because on AVX2 oneDNN's matrix product lays the weights out in every call.
+    A 1 x 1 convolution is a little faster on plain AVX2, but elsewhere oneDNN makes it up to 100 times as slow.
     """
 
     def __init__(self, weight: Tensor, bias: Tensor, machine: Machine) -> None:
         super().__init__()
         weight = weight.detach()
         # Without VNNI, pairs of products are summed in 16 bits, which weights of 8 would overflow.
-        scales = weight.abs().amax(1).clamp_(min=1e-12) / (127 if torch.cpu._is_vnni_supported() else 63)
-        steps = (weight / scales[:, None]).round_()
-        packed = torch.ops.onednn.qconv_prepack(
-            steps.to(torch.int8)[:, :, None, None], scales, 1.0, 0, *_POINTWISE
+        self._scales = weight.abs().amax(1).clamp_(min=1e-12) / (
+            127 if torch.cpu._is_vnni_supported() else 63
         )
-        # The inputs are unsigned, and the convolution's bias takes their offset back out.
-        self._weights = (
-            packed,
-            scales,
-            torch.zeros(len(weight), dtype=torch.long),
-            -_OFFSET * steps.sum(1) * scales,
+        self._zeros = torch.zeros(len(weight), dtype=torch.long)
+        self._weight = torch.ops.onednn.qlinear_prepack(
+            (weight / self._scales[:, None]).round_().to(torch.int8), None
         )
         self._bias = bias.detach().to(machine.dtype)
 
     def forward(self, states: Tensor) -> Tensor:
         scale = states.abs().amax(1, keepdim=True).float().clamp_(min=1e-12).div_(127)
         # The cast rounds down, and is several times as fast by way of 16 bits.
-        steps = (states / scale).add_(_OFFSET + 0.5).short().to(torch.uint8)
-        image = steps[None, None].permute(0, 3, 1, 2)  # (1, in, 1, tokens)
-        product: Tensor = torch.ops.onednn.qconv_pointwise(
-            image, 1.0, 0, *self._weights, *_POINTWISE, 1.0, 0, self._bias.dtype, "none", [], ""
-        )[0, :, 0].T
+        steps = (states / scale).add_(128.5).short().to(torch.uint8)
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            steps,
+            1.0,
+            128,
+            self._weight,
+            self._scales,
+            self._zeros,
+            None,
+            1.0,
+            0,
+            self._bias.dtype,
+            "none",
+            [],
+            "",
+        )
         return torch.addcmul(self._bias, product, scale.to(product.dtype), out=product)
