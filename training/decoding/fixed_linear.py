@@ -53,7 +53,8 @@ class Int8Linear(nn.Module):
         self._bias = bias.detach().to(machine.dtype)
 
     def forward(self, states: Tensor) -> Tensor:
-        scale = states.abs().amax(1, keepdim=True).float().clamp_(min=1e-12).div_(127)
+        states = states.float()
+        scale = states.abs().amax(1, keepdim=True).clamp_(min=1e-12).div_(127)
         # The cast rounds down, and is several times as fast by way of 16 bits.
         steps = (states / scale).add_(128.5).short().to(torch.uint8)
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
