@@ -20,6 +20,7 @@ test: lint types .venv/model .venv/browser .venv/worker/installed .venv/airflow/
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # Every benchmark beside its peer, or those that ONLY names.
+bench: export HF_HUB_DISABLE_PROGRESS_BARS := 1
 bench: .venv/model .venv/peers
 	$(BIN)/python -m benchmarks $(ONLY)
 
