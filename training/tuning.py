@@ -60,7 +60,7 @@ class Judge:
 
 
 def search(scores_at: Callable[[float], dict[float, float]]) -> Tuned:
-    """Walk the bias up from 0, and then down if that gained nothing, until two steps in a row find nothing better.
+    """Walk the bias up from 0 and then down, each until two steps in a row find nothing better than that walk has.
 
     Each bias is taken with its best confidence.
     """
@@ -70,15 +70,15 @@ def search(scores_at: Callable[[float], dict[float, float]]) -> Tuned:
         confidences[bias], scores[bias] = max(scores_at(bias).items(), key=lambda pair: pair[1])
         return scores[bias]
 
-    try_out(best := 0.0)
+    try_out(0.0)
     for direction in 1, -1:
+        best = 0.0
         for bias in (direction * step * _STEP for step in range(1, _MOST_STEPS + 1)):
             best = bias if try_out(bias) > scores[best] else best
             is_too_shy = direction < 0 and scores[best] < _NEXT_TO_NOTHING
             if abs(bias - best) >= _PATIENCE * _STEP and not is_too_shy:
                 break
-        if best:
-            break
+    best = max(scores, key=scores.__getitem__)
     return Tuned(
         best, confidences[best], [(bias, confidences[bias], scores[bias]) for bias in sorted(scores)]
     )

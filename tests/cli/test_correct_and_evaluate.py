@@ -72,6 +72,10 @@ def test_the_search_goes_on_down_while_a_model_makes_no_edits():
     assert search(lambda bias: {0: {-2: 0.1, -2.5: 0.2}.get(bias, 0)}).keep_bias == -2.5
 
 
+def test_a_slight_gain_above_zero_does_not_hide_a_greater_one_below():
+    assert search(lambda bias: {0: {1: 0.24, -1: 0.27}.get(bias, 0.23)}).keep_bias == -1
+
+
 def test_tuning_on_a_test_split_is_refused(trained):
     with pytest.raises(RedraftError, match="Use a validation split"):
         tune(trained[0].path, trained[1], "e-document", "test")
